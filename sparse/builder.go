@@ -1,0 +1,236 @@
+package sparse
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"sync"
+)
+
+// Edge joins the vertices U and V.
+type Edge struct {
+	U, V   uint32
+	Weight float64
+}
+
+// EdgeCounts says what became of the edges given to a Builder.
+type EdgeCounts struct {
+	// Repeated edges, in either direction, were added to an earlier one.
+	Repeated int64
+	// SelfLoops are kept apart from the rows and take no part in clustering.
+	SelfLoops int64
+	// ZeroWeight edges were dropped; their vertices stay.
+	ZeroWeight int64
+}
+
+// ErrWeight is wrapped by every error about a weight that a graph cannot hold.
+var ErrWeight = errors.New("weights must be finite and not negative")
+
+// ValidWeight reports whether w is finite and not negative.
+func ValidWeight(w float64) bool { return w >= 0 && w <= math.MaxFloat64 }
+
+// blockEdges is the size of the blocks that edges wait in. Blocks spare the
+// copies that a single growing slice would make.
+const blockEdges = 1 << 16
+
+type edgeBlock struct {
+	ends    [][2]uint32
+	weights []float64 // empty while every weight in the block is 1
+}
+
+// Builder collects edges and turns them into a Graph. Repeated and reciprocal
+// edges are summed in the order given. The zero Builder is ready to use; it is
+// not safe for concurrent use.
+type Builder struct {
+	// Workers limits the goroutines of Build. Zero means GOMAXPROCS.
+	Workers int
+
+	vertices int
+	blocks   []edgeBlock
+	weighted bool
+	loops    []Edge
+	zeros    int64
+}
+
+// FromEdges returns the graph with the given edges and at least the given
+// number of vertices.
+func FromEdges(vertices int, edges []Edge) (*Graph, error) {
+	var b Builder
+	if err := b.EnsureVertices(vertices); err != nil {
+		return nil, err
+	}
+	for _, e := range edges {
+		if err := b.Add(e.U, e.V, e.Weight); err != nil {
+			return nil, err
+		}
+	}
+	g, _, err := b.Build(context.Background())
+	return g, err
+}
+
+// Reset empties the Builder and keeps its memory. Graphs built earlier stay valid.
+func (b *Builder) Reset() {
+	*b = Builder{Workers: b.Workers, blocks: b.blocks[:0], loops: b.loops[:0]}
+}
+
+// EnsureVertices gives the graph at least n vertices, with or without edges.
+func (b *Builder) EnsureVertices(n int) error {
+	if n < 0 || n > MaxVertices {
+		return fmt.Errorf("%d vertices: a graph holds 0 to %d", n, MaxVertices)
+	}
+	b.vertices = max(b.vertices, n)
+	return nil
+}
+
+// Add records an edge. The graph grows to hold both of its vertices.
+func (b *Builder) Add(u, v uint32, weight float64) error {
+	if !ValidWeight(weight) {
+		return fmt.Errorf("edge %d-%d has weight %v: %w", u, v, weight, ErrWeight)
+	}
+	if max(u, v) >= MaxVertices {
+		return fmt.Errorf("edge %d-%d: vertices are numbered 0 to %d", u, v, MaxVertices-1)
+	}
+	b.vertices = max(b.vertices, int(max(u, v))+1)
+	switch {
+	case weight == 0:
+		b.zeros++
+	case u == v:
+		b.loops = append(b.loops, Edge{u, v, weight})
+	default:
+		block := b.openBlock()
+		if weight != 1 || len(block.weights) > 0 {
+			b.weighted = true
+			for len(block.weights) < len(block.ends) {
+				block.weights = append(block.weights, 1)
+			}
+			block.weights = append(block.weights, weight)
+		}
+		block.ends = append(block.ends, [2]uint32{u, v})
+	}
+	return nil
+}
+
+// openBlock returns a block with room for an edge.
+func (b *Builder) openBlock() *edgeBlock {
+	used := len(b.blocks)
+	if used > 0 && len(b.blocks[used-1].ends) < blockEdges {
+		return &b.blocks[used-1]
+	}
+	var block edgeBlock
+	if used < cap(b.blocks) {
+		kept := b.blocks[:used+1][used]
+		block = edgeBlock{kept.ends[:0], kept.weights[:0]}
+	}
+	if used > 0 && block.ends == nil {
+		block.ends = make([][2]uint32, 0, blockEdges)
+		if b.weighted {
+			block.weights = make([]float64, 0, blockEdges)
+		}
+	}
+	b.blocks = append(b.blocks, block)
+	return &b.blocks[used]
+}
+
+// Build returns the graph of the edges added so far. It shares no memory with
+// the Builder, and is the same for any number of workers.
+func (b *Builder) Build(ctx context.Context) (*Graph, EdgeCounts, error) {
+	workers := b.Workers
+	if workers <= 0 {
+		workers = runtime.GOMAXPROCS(0)
+	}
+	workers = max(1, min(workers, len(b.blocks)))
+
+	g, err := b.scatter(ctx, workers)
+	if err != nil {
+		return nil, EdgeCounts{}, err
+	}
+	listed := g.Edges()
+	if err := g.mergeRepeats(ctx, workers); err != nil {
+		return nil, EdgeCounts{}, err
+	}
+	for _, loop := range b.loops {
+		if err := g.addLoop(loop.U, loop.Weight); err != nil {
+			return nil, EdgeCounts{}, err
+		}
+	}
+	return g, EdgeCounts{Repeated: listed - g.Edges(), SelfLoops: int64(len(b.loops)), ZeroWeight: b.zeros}, nil
+}
+
+// scatter counting-sorts the arcs into rows, each in the order of addition.
+func (b *Builder) scatter(ctx context.Context, workers int) (*Graph, error) {
+	// A part needs a cursor per vertex, so cursors never outnumber edges by much.
+	parts := int(min(int64(workers), 1+int64(len(b.blocks))*blockEdges/int64(b.vertices+1)))
+	cursors := make([][]int64, parts)
+	eachBlock := func(visit func(cursor []int64, block edgeBlock)) error {
+		return inParts(parts, len(b.blocks), func(part, from, to int) error {
+			if cursors[part] == nil {
+				cursors[part] = make([]int64, b.vertices)
+			}
+			for _, block := range b.blocks[from:to] {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				visit(cursors[part], block)
+			}
+			return nil
+		})
+	}
+
+	err := eachBlock(func(degree []int64, block edgeBlock) {
+		for _, e := range block.ends {
+			degree[e[0]]++
+			degree[e[1]]++
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	g := &Graph{offsets: make([]int64, b.vertices+1)}
+	var arcs int64
+	for v := range b.vertices {
+		for _, cursor := range cursors {
+			cursor[v], arcs = arcs, arcs+cursor[v]
+		}
+		g.offsets[v+1] = arcs
+	}
+	g.neighbors = make([]uint32, arcs)
+	if b.weighted {
+		g.weights = make([]float64, arcs)
+	}
+
+	return g, eachBlock(func(cursor []int64, block edgeBlock) {
+		for i, e := range block.ends {
+			forward, back := cursor[e[0]], cursor[e[1]]
+			cursor[e[0]], cursor[e[1]] = forward+1, back+1
+			g.neighbors[forward], g.neighbors[back] = e[1], e[0]
+			if b.weighted {
+				weight := 1.0
+				if len(block.weights) > 0 {
+					weight = block.weights[i]
+				}
+				g.weights[forward], g.weights[back] = weight, weight
+			}
+		}
+	})
+}
+
+// inParts cuts 0..n into equal parts, runs them at once, and returns the error
+// of the first part that has one.
+func inParts(parts, n int, run func(part, from, to int) error) error {
+	errs := make([]error, parts)
+	runPart := func(part int) {
+		bound := func(p int) int { return int(int64(n) * int64(p) / int64(parts)) }
+		errs[part] = run(part, bound(part), bound(part+1))
+	}
+	var running sync.WaitGroup
+	for part := 1; part < parts; part++ {
+		running.Go(func() { runPart(part) })
+	}
+	runPart(0)
+	running.Wait()
+	return cmp.Or(errs...)
+}

@@ -1,0 +1,118 @@
+package sparse
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+	"sync/atomic"
+)
+
+// OverflowError reports repeats of one edge whose weights sum to infinity.
+type OverflowError struct{ U, V uint32 }
+
+func (e *OverflowError) Error() string {
+	return fmt.Sprintf("the repeats of edge %d-%d sum to infinity: %v", e.U, e.V, ErrWeight)
+}
+
+// Unwrap returns ErrWeight.
+func (e *OverflowError) Unwrap() error { return ErrWeight }
+
+func (g *Graph) addLoop(v uint32, weight float64) error {
+	if g.loops == nil {
+		g.loops = map[uint32]float64{}
+	}
+	g.loops[v] += weight
+	if !ValidWeight(g.loops[v]) {
+		return &OverflowError{v, v}
+	}
+	return nil
+}
+
+// mergeRepeats sorts each row and sums its repeated arcs. The sort is stable,
+// so both arcs of an edge get the same sum to the last bit.
+func (g *Graph) mergeRepeats(ctx context.Context, workers int) error {
+	const rowsPerCancelCheck = 1 << 10
+	var repeats atomic.Bool
+	rowAt := func(arc int) int {
+		return sort.Search(g.Vertices(), func(v int) bool { return g.offsets[v] >= int64(arc) })
+	}
+	err := inParts(workers, len(g.neighbors), func(_, from, to int) error {
+		var sorter rowSorter
+		for v, end := rowAt(from), rowAt(to); v < end; v++ {
+			if v%rowsPerCancelCheck == 0 && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			row := g.neighbors[g.offsets[v]:g.offsets[v+1]]
+			switch {
+			case strictlyRising(row):
+				continue
+			case g.weights == nil:
+				slices.Sort(row)
+			default:
+				sorter.sort(row, g.weights[g.offsets[v]:g.offsets[v+1]])
+			}
+			if !repeats.Load() && !strictlyRising(row) {
+				repeats.Store(true)
+			}
+		}
+		return nil
+	})
+	if err != nil || !repeats.Load() {
+		return err
+	}
+	return g.sumAdjacentRepeats()
+}
+
+func (g *Graph) sumAdjacentRepeats() error {
+	if g.weights == nil {
+		g.weights = slices.Repeat([]float64{1}, len(g.neighbors))
+	}
+	var read, kept int64
+	for v := range g.Vertices() {
+		for end := g.offsets[v+1]; read < end; kept++ {
+			neighbor, sum := g.neighbors[read], 0.0
+			for ; read < end && g.neighbors[read] == neighbor; read++ {
+				sum += g.weights[read]
+			}
+			if math.IsInf(sum, 1) {
+				return &OverflowError{uint32(v), neighbor}
+			}
+			g.neighbors[kept], g.weights[kept] = neighbor, sum
+		}
+		g.offsets[v+1] = kept
+	}
+	g.neighbors, g.weights = g.neighbors[:kept], g.weights[:kept]
+	if kept < read*3/4 {
+		g.neighbors, g.weights = slices.Clone(g.neighbors), slices.Clone(g.weights)
+	}
+	return nil
+}
+
+func strictlyRising(row []uint32) bool {
+	for i := 1; i < len(row); i++ {
+		if row[i-1] >= row[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// rowSorter stably sorts a weighted row by packing each neighbour with its position.
+type rowSorter struct {
+	keys    []uint64
+	weights []float64
+}
+
+func (s *rowSorter) sort(neighbors []uint32, weights []float64) {
+	s.keys = s.keys[:0]
+	for at, neighbor := range neighbors {
+		s.keys = append(s.keys, uint64(neighbor)<<32|uint64(at))
+	}
+	slices.Sort(s.keys)
+	s.weights = append(s.weights[:0], weights...)
+	for at, key := range s.keys {
+		neighbors[at], weights[at] = uint32(key>>32), s.weights[uint32(key)]
+	}
+}
