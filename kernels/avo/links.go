@@ -1,0 +1,124 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func (v isa) gatherArcs() {
+	v.routine("gatherArcs", "func(graph *Graph, labels []uint32, starts []int64, out *Rows)",
+		"is gatherArcs, with later rows prefetched.")
+	neighbors, weights := field("graph", "Neighbors"), field("graph", "Weights")
+	labels, starts := load(Param("labels").Base()), load(Param("starts").Base())
+	bounds, keys, values := field("out", "Bounds"), field("out", "Keys"), field("out", "Values")
+
+	row := zeroed()
+	loop(row, address(Param("starts").Len()), 1, func() {
+		ahead := move(element(starts, row, 8).Offset(8 * whole("lookAhead")))
+		for _, array := range []reg.Register{neighbors, weights} {
+			PREFETCHT0(element(array, ahead, 4))
+			PREFETCHT0(element(array, ahead, 4).Offset(64))
+		}
+		arc := move(element(starts, row, 8))
+		entry, end := move(element(bounds, row, 8)), move(element(bounds, row, 8).Offset(8))
+		atLeastOnce(entry, end, v.lanes, func() {
+			live := v.below(entry, end)
+			VMOVUPS(v.gather(live, labels, v.loadWhere(live, element(neighbors, arc, 4))), element(keys, entry, 4))
+			VMOVUPS(v.loadWhere(live, element(weights, arc, 4)), element(values, entry, 4))
+			ADDQ(Imm(uint64(v.lanes)), arc)
+		})
+	})
+	finish()
+}
+
+// tallyShort compares every key of a row with every other, which costs
+// length^2 / lanes but has no table to miss and no branch on the data.
+func (v isa) tallyShort() {
+	const (
+		maxLength = 48
+		maxValue  = math.MaxInt32 / 64 // so that a row's sum fits a lane
+		unrolled  = 8
+	)
+	v.routine("tallyShort", "func(in, out *Rows, from int) int",
+		"is tally.row for each row up to the first that is long or has a large value.")
+	keyCopy, valueCopy := AllocLocal(4*maxLength), AllocLocal(4*maxLength)
+	inBounds, inKeys, inValues := field("in", "Bounds"), field("in", "Keys"), field("in", "Values")
+	outBounds, outKeys, outValues := field("out", "Bounds"), field("out", "Keys"), field("out", "Values")
+	rows := AllocLocal(8)
+	lastBound := load(Dereference(Param("in")).Field("Bounds").Len())
+	DECQ(lastBound)
+	MOVQ(lastBound, rows)
+	row := load(Param("from"))
+	kept := move(element(outBounds, row, 8))
+	one := v.load(ints(1))
+	// At laterLanes - 4k, the lanes after lane k hold 1.
+	laterLanes := table("steps", 2*maxLanes, func(i int) uint32 { return uint32(i / maxLanes) }).Offset(4 * (maxLanes - 1))
+
+	leave := newLabel("leave")
+	loop(row, rows, 1, func() {
+		entry, length := move(element(inBounds, row, 8)), move(element(inBounds, row, 8).Offset(8))
+		SUBQ(entry, length)
+		CMPQ(length, Imm(maxLength))
+		JG(leave)
+
+		Comment("Copy the row with whole values, and zeros after its end.")
+		block := zeroed()
+		atLeastOnce(block, length, v.lanes, func() {
+			values := v.where(v.below(block, length), element(inValues, entry, 4))
+			tooLarge := v.bits(v.compare(values, atLeast, floats(maxValue)))
+			TESTL(tooLarge.As32(), tooLarge.As32())
+			JNZ(leave)
+			VCVTTPS2DQ(values, values)
+			VMOVUPS(values, valueCopy.Idx(block, 4))
+			VMOVUPS(v.load(element(inKeys, entry, 4)), keyCopy.Idx(block, 4))
+			ADDQ(Imm(uint64(v.lanes)), entry)
+		})
+
+		block = zeroed()
+		atLeastOnce(block, length, v.lanes, func() {
+			keys, sums, earlier := v.load(keyCopy.Idx(block, 4)), v.zero(), v.zero()
+			other := zeroed()
+			matches := func(k int) mask { return v.equalInts(keys, v.broadcast(keyCopy.Idx(other, 4).Offset(4*k))) }
+			add := func(k int, m mask) { v.addWhere(m, v.broadcast(valueCopy.Idx(other, 4).Offset(4*k)), sums) }
+
+			Comment("A key that an earlier block has is not kept, so it needs no sum.")
+			loop(other, block, unrolled, func() {
+				for k := range unrolled {
+					v.addWhere(matches(k), one, earlier)
+				}
+			})
+			Comment("The block against itself.")
+			blockDone := newLabel("blockDone")
+			for first := 0; first < v.lanes; first += unrolled {
+				for k := range unrolled {
+					m := matches(k)
+					add(k, m)
+					v.addWhere(m, laterLanes.Offset(-4*(first+k)), earlier)
+				}
+				ADDQ(Imm(unrolled), other)
+				CMPQ(other, length)
+				JGE(blockDone)
+			}
+			atLeastOnce(other, length, unrolled, func() {
+				for k := range unrolled {
+					add(k, matches(k))
+				}
+			})
+			place(blockDone)
+
+			first := v.both(v.below(block, length), v.greaterInts(one, earlier))
+			pack := v.packer(first)
+			VCVTDQ2PS(sums, sums)
+			VMOVUPS(pack(keys), element(outKeys, kept, 4))
+			VMOVUPS(pack(sums), element(outValues, kept, 4))
+			ADDQ(v.count(first), kept)
+		})
+		MOVQ(kept, element(outBounds, row, 8).Offset(8))
+	})
+	place(leave)
+	Store(row, ReturnIndex(0))
+	finish()
+}

@@ -1,0 +1,28 @@
+//go:build !noasm
+
+package kernels
+
+import "github.com/klauspost/cpuid/v2"
+
+//go:generate go run -C avo . -out vector_amd64.s -stubs vector_amd64.go -pkg kernels
+
+func vectorLevels() []Level {
+	switch {
+	case !cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.BMI1, cpuid.POPCNT):
+		return nil
+	case !cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512VL):
+		return []Level{AVX2}
+	}
+	return []Level{AVX2, AVX512}
+}
+
+func routinesFor(level Level) routines {
+	switch level {
+	case AVX2:
+		return routines{probeRowsAVX2, gatherArcsAVX2, expandAVX2, gradeAVX2, tallyShortAVX2}
+	case AVX512:
+		return routines{probeRowsAVX512, gatherArcsAVX512, expandAVX512, gradeAVX512, tallyShortAVX512}
+	default:
+		return portable
+	}
+}

@@ -1,0 +1,7 @@
+//go:build !amd64 || noasm
+
+package kernels
+
+func vectorLevels() []Level { return nil }
+
+func routinesFor(Level) routines { return portable }

@@ -1,0 +1,110 @@
+// Package kernels holds penumbra's hot loops and shards them over goroutines.
+//
+// The similarity kernel is [Machine.Similarity]. The membership kernel is
+// [Worker.Grade]; the seeds share its first half, [Worker.Links]. Each has a
+// portable version and AVX2 and AVX-512 versions, which the noasm build tag
+// leaves out.
+//
+// Results are the same at every level and worker count. Similarities are whole
+// numbers of 1/[Unit], so their sums are exact in any order, and log and exp
+// are one series, evaluated in one order without fused multiply-adds.
+//
+// The vector routines check no bounds: vertex and cluster numbers must be in
+// range. Most programs want package engine, which sees to that.
+package kernels
+
+import (
+	"context"
+	"runtime"
+)
+
+// Machine is a set of workers and their buffers. It serves one caller at a time.
+type Machine struct {
+	level   Level
+	workers []*Worker
+	pool    pool
+	heavy   heavyRows
+}
+
+// Worker holds the buffers of one goroutine. What its methods return is valid
+// until its next call.
+type Worker struct {
+	// Index numbers the machine's workers from 0.
+	Index int
+
+	routines
+	starts                []int64
+	arcs, expanded, links Rows
+	expandedEnds          []int
+	tally                 tally
+	subjects              []subject
+	graded                graded
+	prober                prober
+	_                     [cacheLine]byte
+}
+
+const cacheLine = 64
+
+// NewMachine returns a machine with the given number of workers, or with
+// GOMAXPROCS of them for 0.
+func NewMachine(level Level, workers int) (*Machine, error) {
+	level, err := level.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	if workers <= 0 {
+		workers = runtime.GOMAXPROCS(0)
+	}
+	m := &Machine{level: level, workers: make([]*Worker, workers)}
+	for i := range m.workers {
+		m.workers[i] = &Worker{Index: i, routines: routinesFor(level)}
+	}
+	m.pool.wake = make(chan struct{}, workers)
+	return m, nil
+}
+
+// Level returns the level in use, never Auto.
+func (m *Machine) Level() Level { return m.level }
+
+// Workers returns the number of workers.
+func (m *Machine) Workers() int { return len(m.workers) }
+
+// Run calls work, inside which the machine's other methods may be used. Once
+// ctx is done, the next or current For abandons work, and Run returns the
+// context's error. No goroutine outlives Run.
+func (m *Machine) Run(ctx context.Context, work func()) (err error) {
+	m.pool.done = ctx.Done()
+	defer func() {
+		m.pool.stop()
+		if cause := recover(); cause == (cancelled{}) {
+			err = ctx.Err()
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	work()
+	return ctx.Err()
+}
+
+// For cuts 0..n into chunks of the given size and calls body on each, in
+// parallel and in no fixed order. The chunks do not depend on the workers.
+func (m *Machine) For(n, chunk int, body func(w *Worker, from, to int)) {
+	m.pool.run(m.workers, job{n, chunk, body})
+}
+
+// Resize returns a slice of length n with arbitrary contents, in the memory of
+// buffer if it fits.
+func Resize[T any](buffer []T, n int) []T {
+	if n <= cap(buffer) {
+		return buffer[:n]
+	}
+	return make([]T, n, max(n, cap(buffer)+cap(buffer)/2))
+}
+
+// Zeroed is Resize with every element zero.
+func Zeroed[T any](buffer []T, n int) []T {
+	if n <= cap(buffer) {
+		clear(buffer[:n])
+	}
+	return Resize(buffer, n)
+}

@@ -1,0 +1,129 @@
+package kernels
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// A sub-round can be over sooner than a sleeping goroutine wakes, so an idle
+// helper polls for a few hundred microseconds before it sleeps.
+const (
+	pollsPerYield     = 1 << 10
+	yieldsBeforeSleep = 1 << 9
+)
+
+// cancelled unwinds the caller from For to Run.
+type cancelled struct{}
+
+type job struct {
+	n, chunk int
+	body     func(w *Worker, from, to int)
+}
+
+func (j job) chunks() int { return (j.n + j.chunk - 1) / j.chunk }
+
+// pool shares the chunks of one job between the caller and helper goroutines.
+// The caller waits for chunks, not for helpers, so a slow waker costs nothing.
+type pool struct {
+	job     job // read by a helper only while it holds a chunk
+	done    <-chan struct{}
+	wake    chan struct{}
+	helpers int
+	running sync.WaitGroup
+
+	_                     [cacheLine]byte
+	unclaimed, unfinished atomic.Int64
+	sleepers              atomic.Int32
+	stopping              atomic.Bool
+	_                     [cacheLine]byte
+}
+
+func (p *pool) run(workers []*Worker, j job) {
+	chunks := j.chunks()
+	if chunks <= 1 || len(workers) == 1 {
+		for from := 0; from < j.n && !p.cancelled(); from += j.chunk {
+			j.body(workers[0], from, min(from+j.chunk, j.n))
+		}
+	} else {
+		p.job = j
+		p.unfinished.Store(int64(chunks))
+		p.unclaimed.Store(int64(chunks))
+		p.wakeSleepers(min(chunks-1, int(p.sleepers.Load())))
+		for p.helpers+1 < min(chunks, len(workers)) {
+			p.helpers++
+			helper := workers[p.helpers]
+			p.running.Go(func() { p.help(helper) })
+		}
+		p.work(workers[0])
+		for polls := 1; p.unfinished.Load() > 0; polls++ {
+			if polls%pollsPerYield == 0 {
+				runtime.Gosched()
+			}
+		}
+	}
+	if p.cancelled() {
+		panic(cancelled{})
+	}
+}
+
+func (p *pool) work(w *Worker) {
+	var finished int64
+	for p.unclaimed.Load() > 0 {
+		left := int(p.unclaimed.Add(-1))
+		if left < 0 {
+			break
+		}
+		if j := p.job; !p.cancelled() {
+			from := (j.chunks() - 1 - left) * j.chunk
+			j.body(w, from, min(from+j.chunk, j.n))
+		}
+		finished++
+	}
+	p.unfinished.Add(-finished)
+}
+
+func (p *pool) help(w *Worker) {
+	for polls := 1; !p.stopping.Load(); polls++ {
+		switch {
+		case p.unclaimed.Load() > 0:
+			p.work(w)
+			polls = 0
+		case polls == pollsPerYield*yieldsBeforeSleep:
+			p.sleepers.Add(1)
+			if p.unclaimed.Load() <= 0 {
+				<-p.wake
+			}
+			p.sleepers.Add(-1)
+			polls = 0
+		case polls%pollsPerYield == 0:
+			runtime.Gosched()
+		}
+	}
+}
+
+func (p *pool) wakeSleepers(count int) {
+	for range count {
+		select {
+		case p.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (p *pool) stop() {
+	p.stopping.Store(true)
+	p.wakeSleepers(p.helpers)
+	p.running.Wait()
+	p.stopping.Store(false)
+	p.helpers, p.job, p.done = 0, job{}, nil
+}
+
+func (p *pool) cancelled() bool {
+	select {
+	case <-p.done:
+		return true
+	default:
+		return false
+	}
+}

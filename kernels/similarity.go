@@ -1,0 +1,206 @@
+package kernels
+
+import (
+	"math"
+	"slices"
+
+	"github.com/penumbra-graph/penumbra/sparse"
+)
+
+// Unit is the fixed-point value of a similarity of 1.
+const Unit = 1 << 16
+
+// Blend defines the combined similarity C = Alpha*S + (1-Alpha)*w'.
+type Blend struct {
+	Alpha float64
+	// Scale normalises a weight: w' = w / (w + Scale) if Saturating, and
+	// min(w / Scale, 1) if not.
+	Scale      float64
+	Saturating bool
+}
+
+// Normalize returns w'.
+func (b Blend) Normalize(weight float64) float64 {
+	if b.Saturating {
+		return 1 / (1 + b.Scale/weight) // w + Scale could overflow
+	}
+	return min(weight/b.Scale, 1)
+}
+
+// Combine returns C for a structural similarity and a raw weight.
+func (b Blend) Combine(structural, weight float64) float64 {
+	return float64(b.Alpha*structural) + float64((1-b.Alpha)*b.Normalize(weight))
+}
+
+// Structural returns S = common neighbours / sqrt(degree * degree), for
+// vertices that have neighbours.
+func Structural(common, degreeA, degreeB int) float64 {
+	return float64(common) / math.Sqrt(float64(degreeA)*float64(degreeB))
+}
+
+// fixed rounds an edge's similarity to whole units, never to 0.
+func fixed(similarity float64) float32 { return float32(max(1, int32(similarity*Unit+0.5))) }
+
+// Similarity writes each arc's combined similarity, in units of 1/Unit, to
+// out. It returns rho: the common neighbours of all edges over their number in
+// a random graph with the same degrees, or 0 where that is 0.
+//
+// An edge belongs to its end of larger degree, which marks its neighbours in a
+// bitmap and probes the other end's row, so the cost of an edge is the smaller
+// degree.
+func (m *Machine) Similarity(g *sparse.Graph, blend Blend, out []float32) (rho float64) {
+	offsets, _, _ := g.CSR()
+	var wedges float64
+	for v := range uint32(g.Vertices()) {
+		degree := float64(g.Degree(v))
+		wedges += float64(degree * (degree - 1))
+	}
+	arcs := float64(2 * g.Edges())
+	task := similarityTask{g: g, blend: blend, closure: wedges / (arcs * arcs), heavy: &m.heavy, out: out}
+	m.heavy.build(m, g)
+	for _, w := range m.workers {
+		w.prober.common, w.prober.expected = 0, 0
+	}
+
+	const chunkArcs = 2048
+	m.For(len(out), chunkArcs, func(w *Worker, from, to int) {
+		task.run(w, rowAtOrAfter(offsets, from), rowAtOrAfter(offsets, to))
+	})
+
+	var common, expected int64
+	for _, w := range m.workers {
+		common, expected = common+w.prober.common, expected+w.prober.expected
+	}
+	if expected == 0 {
+		return 0
+	}
+	return float64(common) * Unit / float64(expected)
+}
+
+// Weights is Similarity for a blend with Alpha = 0, which needs no neighbours.
+func (m *Machine) Weights(g *sparse.Graph, blend Blend, out []float32) {
+	_, _, weights := g.CSR()
+	m.For(len(out), 1<<14, func(_ *Worker, from, to int) {
+		for arc := from; arc < to; arc++ {
+			out[arc] = fixed(blend.Normalize(weightAt(weights, int64(arc))))
+		}
+	})
+}
+
+func weightAt(weights []float64, arc int64) float64 {
+	if weights == nil {
+		return 1
+	}
+	return weights[arc]
+}
+
+func rowAtOrAfter(offsets []int64, arc int) uint32 {
+	row, _ := slices.BinarySearch(offsets, int64(arc))
+	return uint32(row)
+}
+
+// probe asks how many vertices in one row are marked.
+type probe struct {
+	start  int64
+	length uint32
+	arc    uint32 // the edge's place in its owner's row
+	common uint32 // answer
+	mirror uint32 // answer: the owner's place in this row
+}
+
+type prober struct {
+	marks  []uint32 // zero between owners
+	probes []probe
+	ends   []int
+	// Whole numbers, so that it cannot matter which worker saw which edge.
+	common, expected int64
+}
+
+type similarityTask struct {
+	g       *sparse.Graph
+	blend   Blend
+	closure float64 // sum deg(deg-1) / (sum deg)^2
+	heavy   *heavyRows
+	out     []float32
+}
+
+func (t *similarityTask) run(w *Worker, from, to uint32) {
+	p := &w.prober
+	if words := bitmapWords(t.g.Vertices(), 32); len(p.marks) < words {
+		p.marks = make([]uint32, words)
+	}
+	p.list(t.g, from, to)
+	_, neighbors, _ := t.g.CSR()
+	first := 0
+	for i, end := range p.ends {
+		if end == first {
+			continue
+		}
+		owner := from + uint32(i)
+		row := t.g.Neighbors(owner)
+		light := first + t.heavy.answer(t.g, owner, p.probes[first:end])
+		if light < end {
+			for _, v := range row {
+				p.marks[v/32] |= 1 << (v % 32)
+			}
+			w.probeRows(neighbors, p.marks, owner, p.probes[light:], end-light)
+			for _, v := range row {
+				p.marks[v/32] = 0
+			}
+		}
+		t.record(p, owner, p.probes[first:end])
+		first = end
+	}
+}
+
+// list makes a probe for each edge that the vertices from..to own.
+func (p *prober) list(g *sparse.Graph, from, to uint32) {
+	offsets, _, _ := g.CSR()
+	p.probes = Resize(p.probes, int(offsets[to]-offsets[from])+lookAhead)
+	p.ends = p.ends[:0]
+	probes, count := p.probes, 0
+	for owner := from; owner < to; owner++ {
+		row := g.Neighbors(owner)
+		rank := int64(len(row))<<32 | int64(owner)
+		for arc, v := range row {
+			start := offsets[v]
+			length := offsets[v+1] - start
+			next := &probes[count]
+			next.start, next.length, next.arc = start, uint32(length), uint32(arc)
+			count += int(uint64((length<<32|int64(v))-rank) >> 63) // no branch: half of them would miss
+		}
+		p.ends = append(p.ends, count)
+	}
+}
+
+func (t *similarityTask) record(p *prober, owner uint32, probes []probe) {
+	offsets, _, weights := t.g.CSR()
+	start, degree := offsets[owner], t.g.Degree(owner)
+	closing := min(float64(degree-1)*t.closure, 1) * Unit
+	var common, expected int64
+	for i := range probes {
+		answer := &probes[i]
+		arc := start + int64(answer.arc)
+		structural := Structural(int(answer.common), degree, int(answer.length))
+		similarity := fixed(t.blend.Combine(structural, weightAt(weights, arc)))
+		t.out[arc], t.out[answer.start+int64(answer.mirror)] = similarity, similarity
+		common += int64(answer.common)
+		expected += int64(closing * float64(answer.length-1))
+	}
+	p.common, p.expected = p.common+common, p.expected+expected
+}
+
+// probeRows answers the first count probes; later ones are only prefetched.
+func probeRows(neighbors, marks []uint32, owner uint32, probes []probe, count int) {
+	for i := range probes[:count] {
+		p := &probes[i]
+		var common, mirror uint32
+		for _, v := range neighbors[p.start:][:p.length] {
+			common += marks[v/32] >> (v % 32) & 1
+			mirror += (v - owner) >> 31
+		}
+		p.common, p.mirror = common, mirror
+	}
+}
+
+func bitmapWords(bits, wordBits int) int { return (bits + wordBits - 1) / wordBits }
