@@ -18,6 +18,15 @@ func (m *Memberships) Upper(cluster int) []uint32 {
 	return slices.Clip(m.members()[cluster][:size[Core]+size[Boundary]])
 }
 
+// Cover returns the upper approximation of every cluster.
+func (m *Memberships) Cover() [][]uint32 {
+	cover := make([][]uint32, m.Clusters())
+	for cluster := range cover {
+		cover[cluster] = m.Upper(cluster)
+	}
+	return cover
+}
+
 // Members returns every vertex with a membership in the cluster: its upper
 // approximation, then those outside it.
 func (m *Memberships) Members(cluster int) []uint32 { return m.members()[cluster] }
