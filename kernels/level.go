@@ -63,6 +63,7 @@ func (l Level) Resolve() (Level, error) {
 type routines struct {
 	probeRows  func(neighbors, marks []uint32, owner uint32, probes []probe, count int)
 	gatherArcs func(g *Graph, labels []uint32, starts []int64, out *Rows)
+	choose     func(links *Rows, volume []float32, choices []Choice, gains []float32)
 	expand     func(arcs *Rows, pulls []Pull, out *Rows, ends []int)
 	grade      func(links *Rows, subjects []subject, model *Model, out *graded)
 	// tallyShort sums rows from the given one on, and returns the first that it
@@ -73,6 +74,7 @@ type routines struct {
 var portable = routines{
 	probeRows:  probeRows,
 	gatherArcs: gatherArcs,
+	choose:     choose,
 	expand:     expand,
 	grade:      grade,
 	tallyShort: func(_, _ *Rows, from int) int { return from },

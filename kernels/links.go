@@ -1,7 +1,5 @@
 package kernels
 
-import "math"
-
 // Graph is a graph of similarities. The arcs of node v are at the indices
 // Starts[v] to Ends[v]-1 of Neighbors and Weights; rows may lie in any order.
 // Weights are positive whole numbers.
@@ -116,39 +114,26 @@ func (w *Worker) sumByKey(in *Rows, keys int) *Rows {
 	return &w.links
 }
 
-// tally sums a row through a table with a place for each key. Every distinct
-// key of every row draws the next ticket, so a ticket older than the row's
-// first means "not seen", and the table needs no clearing.
-type tally struct {
-	tickets []uint32
-	last    uint32
-	sums    []int64
-}
+// tally sums a row in a table with a place for each key, zero between rows.
+type tally struct{ sums []int64 }
 
 func (t *tally) row(in, out *Rows, row, keyLimit int) {
+	const seen = 1 << 62 // tells a sum of 0 from no sum
+	if len(t.sums) < keyLimit {
+		t.sums = make([]int64, keyLimit)
+	}
 	keys, values := in.Row(row)
-	if len(t.tickets) < keyLimit || uint64(t.last)+uint64(len(keys)) >= math.MaxUint32 {
-		t.tickets, t.last = Zeroed(t.tickets, keyLimit), 0
-	}
-	t.sums = Resize(t.sums, min(len(keys), keyLimit)) // zero between rows
-	at := out.Bounds[row]
-	tickets, sums, distinct := t.tickets, t.sums, out.Keys[at:]
-	first, next := t.last+1, t.last+1
+	at, count := out.Bounds[row], 0
+	sums, distinct, values := t.sums, out.Keys[at:], values[:len(keys)]
 	for k, key := range keys {
-		ticket, fresh := tickets[key], uint32(0)
-		if ticket < first {
-			fresh = 1
-		}
-		ticket = max(ticket, next&-fresh)
-		next += fresh
-		tickets[key] = ticket
-		distinct[ticket-first] = key
-		sums[ticket-first] += int64(values[k])
+		sum := sums[key]
+		sums[key] = (sum + int64(values[k])) | seen
+		distinct[count] = key
+		count += int(sum>>62) ^ 1
 	}
-	t.last = next - 1
-	totals := out.Values[at:][:next-first]
-	for k, sum := range sums[:len(totals)] {
-		totals[k], sums[k] = float32(sum), 0
+	totals := out.Values[at:][:count]
+	for k, key := range distinct[:count] {
+		totals[k], sums[key] = float32(sums[key]-seen), 0
 	}
-	out.Bounds[row+1] = at + len(totals)
+	out.Bounds[row+1] = at + count
 }

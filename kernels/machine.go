@@ -1,7 +1,7 @@
 // Package kernels holds penumbra's hot loops and shards them over goroutines.
 //
 // The similarity kernel is [Machine.Similarity]. The membership kernel is
-// [Worker.Grade]; the seeds share its first half, [Worker.Links]. Each has a
+// [Worker.Grade]; the seeds use [Worker.Choose] and [Worker.GroupLinks]. Each has a
 // portable version and AVX2 and AVX-512 versions, which the noasm build tag
 // leaves out.
 //
@@ -37,6 +37,7 @@ type Worker struct {
 	arcs, expanded, links Rows
 	expandedEnds          []int
 	tally                 tally
+	gains                 []float32
 	subjects              []subject
 	graded                graded
 	prober                prober

@@ -19,6 +19,11 @@ func gatherArcsAVX2(graph *Graph, labels []uint32, starts []int64, out *Rows)
 //go:noescape
 func tallyShortAVX2(in *Rows, out *Rows, from int) int
 
+// chooseAVX2 is choose, with a lane for each candidate cluster.
+//
+//go:noescape
+func chooseAVX2(links *Rows, volume []float32, choices []Choice, gains []float32)
+
 // expandAVX2 is expand, with each pull copied whole and the next written over its zeros.
 //
 //go:noescape
@@ -43,6 +48,11 @@ func gatherArcsAVX512(graph *Graph, labels []uint32, starts []int64, out *Rows)
 //
 //go:noescape
 func tallyShortAVX512(in *Rows, out *Rows, from int) int
+
+// chooseAVX512 is choose, with a lane for each candidate cluster.
+//
+//go:noescape
+func chooseAVX512(links *Rows, volume []float32, choices []Choice, gains []float32)
 
 // expandAVX512 is expand, with each pull copied whole and the next written over its zeros.
 //

@@ -562,6 +562,99 @@ DATA nibbleShifts<>+16(SB)/8, $0x0000001400000010
 DATA nibbleShifts<>+24(SB)/8, $0x0000001c00000018
 GLOBL nibbleShifts<>(SB), RODATA|NOPTR, $32
 
+// func chooseAVX2(links *Rows, volume []float32, choices []Choice, gains []float32)
+// Requires: AVX, AVX2, BMI
+TEXT ·chooseAVX2(SB), NOSPLIT, $0-80
+	MOVQ    links+0(FP), AX
+	MOVQ    (AX), AX
+	MOVQ    links+0(FP), CX
+	MOVQ    24(CX), CX
+	MOVQ    links+0(FP), DX
+	MOVQ    48(DX), DX
+	MOVQ    volume_base+8(FP), BX
+	MOVQ    gains_base+56(FP), SI
+	MOVQ    choices_base+32(FP), DI
+	VMOVUPS allff800000<>+0(SB), Y0
+	XORL    R8, R8
+	CMPQ    R8, choices_len+40(FP)
+	JGE     done16
+
+loop17:
+	MOVQ         (AX)(R8*8), R9
+	MOVQ         8(AX)(R8*8), R10
+	VPBROADCASTD 4(DI), Y1
+	VPBROADCASTD (DI), Y2
+	VMOVUPS      Y0, Y3
+	VXORPS       Y4, Y4, Y4
+
+loop18:
+	MOVQ         R10, R11
+	SUBQ         R9, R11
+	VMOVD        R11, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     laneNumbers<>+0(SB), Y5, Y5
+	VMOVUPS      (CX)(R9*4), Y6
+	VPAND        (DX)(R9*4), Y5, Y7
+	VXORPS       Y8, Y8, Y8
+	VPAND        Y5, Y5, Y9
+	VPGATHERDD   Y9, (BX)(Y6*4), Y8
+	VMULPS       Y8, Y1, Y8
+	VSUBPS       Y8, Y7, Y8
+	VBLENDVPS    Y5, Y8, Y0, Y5
+	VMOVUPS      Y5, (SI)(R9*4)
+	VMAXPS       Y5, Y3, Y3
+	VPCMPEQD     Y2, Y6, Y5
+	VPAND        Y7, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	ADDQ         $0x08, R9
+	CMPQ         R9, R10
+	JL           loop18
+	VEXTRACTF128 $0x01, Y4, X1
+	VPADDD       X1, X4, X2
+	VPSHUFD      $0x0e, X2, X1
+	VPADDD       X1, X2, X2
+	VPSHUFD      $0x01, X2, X1
+	VPADDD       X1, X2, X2
+	VMOVD        X2, 16(DI)
+	VEXTRACTF128 $0x01, Y3, X1
+	VMAXPS       X1, X3, X2
+	VPSHUFD      $0x0e, X2, X1
+	VMAXPS       X1, X2, X2
+	VPSHUFD      $0x01, X2, X1
+	VMAXPS       X1, X2, X2
+	VPBROADCASTD X2, Y1
+	MOVQ         (AX)(R8*8), R9
+
+search19:
+	VCMPPS    $0x1a, (SI)(R9*4), Y1, Y2
+	VMOVMSKPS Y2, R10
+	ADDQ      $0x08, R9
+	TZCNTL    R10, R10
+	JC        search19
+	ADDQ      R10, R9
+	MOVL      -32(CX)(R9*4), R10
+	MOVL      R10, 8(DI)
+	MOVL      -32(DX)(R9*4), R9
+	MOVL      R9, 12(DI)
+	ADDQ      $0x14, DI
+	ADDQ      $0x01, R8
+	CMPQ      R8, choices_len+40(FP)
+	JL        loop17
+
+done16:
+	VZEROUPPER
+	RET
+
+DATA allff800000<>+0(SB)/8, $0xff800000ff800000
+DATA allff800000<>+8(SB)/8, $0xff800000ff800000
+DATA allff800000<>+16(SB)/8, $0xff800000ff800000
+DATA allff800000<>+24(SB)/8, $0xff800000ff800000
+DATA allff800000<>+32(SB)/8, $0xff800000ff800000
+DATA allff800000<>+40(SB)/8, $0xff800000ff800000
+DATA allff800000<>+48(SB)/8, $0xff800000ff800000
+DATA allff800000<>+56(SB)/8, $0xff800000ff800000
+GLOBL allff800000<>(SB), RODATA|NOPTR, $64
+
 // func expandAVX2(arcs *Rows, pulls []Pull, out *Rows, ends []int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·expandAVX2(SB), NOSPLIT, $0-64
@@ -582,9 +675,9 @@ TEXT ·expandAVX2(SB), NOSPLIT, $0-64
 	VXORPS Y0, Y0, Y0
 	MOVQ   R10, (DI)
 	CMPQ   R9, R8
-	JGE    done16
+	JGE    done20
 
-loop17:
+loop21:
 	MOVL         (AX)(R9*4), R11
 	IMUL3Q       $0x40, R11, R11
 	ADDQ         SI, R11
@@ -601,9 +694,9 @@ loop17:
 	MOVQ         R10, 8(DI)(R9*8)
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JL           loop17
+	JL           loop21
 
-done16:
+done20:
 	VZEROUPPER
 	RET
 
@@ -614,9 +707,9 @@ TEXT ·gradeAVX2(SB), NOSPLIT, $0-48
 	XORL CX, CX
 	XORL DX, DX
 	CMPQ DX, subjects_len+16(FP)
-	JGE  done18
+	JGE  done22
 
-loop19:
+loop23:
 	MOVQ      links+0(FP), BX
 	MOVQ      (BX), BX
 	MOVQ      (BX)(DX*8), SI
@@ -645,7 +738,7 @@ loop19:
 	VXORPS    Y0, Y0, Y0
 	XORL      R12, R12
 
-loop20:
+loop24:
 	MOVQ         BX, R13
 	SUBQ         R12, R13
 	VMOVD        R13, X1
@@ -655,7 +748,7 @@ loop20:
 	VXORPS       Y3, Y3, Y3
 	XORL         R13, R13
 
-loop21:
+loop25:
 	VPBROADCASTD (R11)(R13*4), Y4
 	VPCMPEQD     Y4, Y2, Y4
 	VPBROADCASTD 32(R11)(R13*4), Y5
@@ -663,7 +756,7 @@ loop21:
 	VPADDD       Y4, Y3, Y3
 	ADDQ         $0x01, R13
 	CMPQ         R13, R10
-	JL           loop21
+	JL           loop25
 	VPAND        (R8)(R12*4), Y1, Y4
 	VPBROADCASTD (AX), Y5
 	VMULPS       Y5, Y4, Y4
@@ -714,7 +807,7 @@ loop21:
 	VMOVUPS      Y1, (R9)(R12*4)
 	ADDQ         $0x08, R12
 	CMPQ         R12, BX
-	JL           loop20
+	JL           loop24
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPS       X1, X0, X0
 	VPSHUFD      $0x0e, X0, X1
@@ -726,13 +819,13 @@ loop21:
 	VXORPS       Y1, Y1, Y1
 	XORL         R8, R8
 
-loop22:
+loop26:
 	VCMPPS       $0x00, (SI)(R8*4), Y0, Y2
 	VPAND        (R9)(R8*4), Y2, Y2
 	VMAXPS       Y2, Y1, Y1
 	ADDQ         $0x08, R8
 	CMPQ         R8, BX
-	JL           loop22
+	JL           loop26
 	VEXTRACTF128 $0x01, Y1, X2
 	VMAXPS       X2, X1, X1
 	VPSHUFD      $0x0e, X1, X2
@@ -746,14 +839,14 @@ loop22:
 	VXORPS       Y2, Y2, Y2
 	XORL         R8, R8
 
-loop23:
+loop27:
 	VMOVUPS      (SI)(R8*4), Y3
 	VXORPS       Y4, Y4, Y4
 	VCMPPS       $0x1e, Y4, Y3, Y4
 	VDIVPS       Y0, Y3, Y5
 	MOVQ         model+32(FP), R10
 	CMPL         112(R10), $0x3f800000
-	JE           powered24
+	JE           powered28
 	VPSUBD       all3f3504f3<>+0(SB), Y5, Y6
 	VPSRAD       $0x17, Y6, Y6
 	VPSLLD       $0x17, Y6, Y7
@@ -797,7 +890,7 @@ loop23:
 	VPADDD       Y6, Y5, Y5
 	VMOVUPS      Y5, Y5
 
-powered24:
+powered28:
 	VPAND        Y5, Y4, Y4
 	VADDPS       Y4, Y2, Y2
 	VMOVUPS      (R9)(R8*4), Y5
@@ -847,7 +940,7 @@ powered24:
 	ADDQ         R10, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, BX
-	JL           loop23
+	JL           loop27
 	VEXTRACTF128 $0x01, Y2, X0
 	VADDPS       X0, X2, X1
 	VPSHUFD      $0x0e, X1, X0
@@ -861,9 +954,9 @@ powered24:
 	ADDQ         $0x18, AX
 	ADDQ         $0x01, DX
 	CMPQ         DX, subjects_len+16(FP)
-	JL           loop19
+	JL           loop23
 
-done18:
+done22:
 	VZEROUPPER
 	RET
 
@@ -1052,9 +1145,9 @@ TEXT ·probeRowsAVX512(SB), NOSPLIT, $0-88
 	IMUL3Q       $0x18, BX, BX
 	ADDQ         DX, BX
 	CMPQ         DX, BX
-	JGE          done25
+	JGE          done29
 
-loop26:
+loop30:
 	MOVQ       192(DX), SI
 	PREFETCHT0 (AX)(SI*4)
 	PREFETCHT0 64(AX)(SI*4)
@@ -1064,7 +1157,7 @@ loop26:
 	VXORPS     Z3, Z3, Z3
 	XORL       R8, R8
 
-loop27:
+loop31:
 	MOVQ          DI, R9
 	SUBQ          SI, R9
 	VMOVD         R9, X4
@@ -1086,7 +1179,7 @@ loop27:
 	ADDQ          R9, R8
 	ADDQ          $0x10, SI
 	CMPQ          SI, DI
-	JL            loop27
+	JL            loop31
 	VEXTRACTF32X8 $0x01, Z3, Y4
 	VPADDD        Y4, Y3, Y3
 	VEXTRACTF128  $0x01, Y3, X4
@@ -1099,9 +1192,9 @@ loop27:
 	MOVL          R8, 20(DX)
 	ADDQ          $0x18, DX
 	CMPQ          DX, BX
-	JL            loop26
+	JL            loop30
 
-done25:
+done29:
 	VZEROUPPER
 	RET
 
@@ -1122,9 +1215,9 @@ TEXT ·gatherArcsAVX512(SB), NOSPLIT, $0-64
 	MOVQ 48(R8), R8
 	XORL R9, R9
 	CMPQ R9, starts_len+40(FP)
-	JGE  done28
+	JGE  done32
 
-loop29:
+loop33:
 	MOVQ       64(BX)(R9*8), R10
 	PREFETCHT0 (AX)(R10*4)
 	PREFETCHT0 64(AX)(R10*4)
@@ -1134,7 +1227,7 @@ loop29:
 	MOVQ       (SI)(R9*8), R11
 	MOVQ       8(SI)(R9*8), R12
 
-loop30:
+loop34:
 	MOVQ         R12, R13
 	SUBQ         R11, R13
 	VMOVD        R13, X0
@@ -1150,12 +1243,12 @@ loop30:
 	ADDQ         $0x10, R10
 	ADDQ         $0x10, R11
 	CMPQ         R11, R12
-	JL           loop30
+	JL           loop34
 	ADDQ         $0x01, R9
 	CMPQ         R9, starts_len+40(FP)
-	JL           loop29
+	JL           loop33
 
-done28:
+done32:
 	VZEROUPPER
 	RET
 
@@ -1182,19 +1275,19 @@ TEXT ·tallyShortAVX512(SB), NOSPLIT, $392-32
 	MOVQ    (BX)(R8*8), R9
 	VMOVUPS all00000001<>+0(SB), Z0
 	CMPQ    R8, 384(SP)
-	JGE     done32
+	JGE     done36
 
-loop33:
+loop37:
 	MOVQ (AX)(R8*8), R10
 	MOVQ 8(AX)(R8*8), R11
 	SUBQ R10, R11
 	CMPQ R11, $0x30
-	JG   leave31
+	JG   leave35
 
 	// Copy the row with whole values, and zeros after its end.
 	XORL R12, R12
 
-loop34:
+loop38:
 	MOVQ         R11, R13
 	SUBQ         R12, R13
 	VMOVD        R13, X1
@@ -1204,7 +1297,7 @@ loop34:
 	VCMPPS       $0x1d, all4c000000<>+0(SB), Z1, K1
 	KMOVW        K1, R13
 	TESTL        R13, R13
-	JNZ          leave31
+	JNZ          leave35
 	VCVTTPS2DQ   Z1, Z1
 	VMOVUPS      Z1, 192(SP)(R12*4)
 	VMOVUPS      (CX)(R10*4), Z1
@@ -1212,10 +1305,10 @@ loop34:
 	ADDQ         $0x10, R10
 	ADDQ         $0x10, R12
 	CMPQ         R12, R11
-	JL           loop34
+	JL           loop38
 	XORL         R10, R10
 
-loop35:
+loop39:
 	VMOVUPS (SP)(R10*4), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -1223,9 +1316,9 @@ loop35:
 
 	// A key that an earlier block has is not kept, so it needs no sum.
 	CMPQ R12, R10
-	JGE  done36
+	JGE  done40
 
-loop37:
+loop41:
 	VPBROADCASTD (SP)(R12*4), Z4
 	VPCMPEQD     Z4, Z1, K1
 	VPADDD       Z0, Z3, K1, Z3
@@ -1252,9 +1345,9 @@ loop37:
 	VPADDD       Z0, Z3, K1, Z3
 	ADDQ         $0x08, R12
 	CMPQ         R12, R10
-	JL           loop37
+	JL           loop41
 
-done36:
+done40:
 	// The block against itself.
 	VPBROADCASTD (SP)(R12*4), Z4
 	VPCMPEQD     Z4, Z1, K1
@@ -1298,7 +1391,7 @@ done36:
 	VPADDD       steps<>+32(SB), Z3, K1, Z3
 	ADDQ         $0x08, R12
 	CMPQ         R12, R11
-	JGE          blockDone38
+	JGE          blockDone42
 	VPBROADCASTD (SP)(R12*4), Z4
 	VPCMPEQD     Z4, Z1, K1
 	VPBROADCASTD 192(SP)(R12*4), Z4
@@ -1341,9 +1434,9 @@ done36:
 	VPADDD       steps<>+0(SB), Z3, K1, Z3
 	ADDQ         $0x08, R12
 	CMPQ         R12, R11
-	JGE          blockDone38
+	JGE          blockDone42
 
-loop39:
+loop43:
 	VPBROADCASTD (SP)(R12*4), Z4
 	VPCMPEQD     Z4, Z1, K1
 	VPBROADCASTD 192(SP)(R12*4), Z4
@@ -1378,9 +1471,9 @@ loop39:
 	VPADDD       Z4, Z2, K1, Z2
 	ADDQ         $0x08, R12
 	CMPQ         R12, R11
-	JL           loop39
+	JL           loop43
 
-blockDone38:
+blockDone42:
 	MOVQ         R11, R12
 	SUBQ         R10, R12
 	VMOVD        R12, X4
@@ -1398,15 +1491,101 @@ blockDone38:
 	ADDQ         R12, R9
 	ADDQ         $0x10, R10
 	CMPQ         R10, R11
-	JL           loop35
+	JL           loop39
 	MOVQ         R9, 8(BX)(R8*8)
 	ADDQ         $0x01, R8
 	CMPQ         R8, 384(SP)
-	JL           loop33
+	JL           loop37
 
-done32:
-leave31:
+done36:
+leave35:
 	MOVQ R8, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func chooseAVX512(links *Rows, volume []float32, choices []Choice, gains []float32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, BMI
+TEXT ·chooseAVX512(SB), NOSPLIT, $0-80
+	MOVQ    links+0(FP), AX
+	MOVQ    (AX), AX
+	MOVQ    links+0(FP), CX
+	MOVQ    24(CX), CX
+	MOVQ    links+0(FP), DX
+	MOVQ    48(DX), DX
+	MOVQ    volume_base+8(FP), BX
+	MOVQ    gains_base+56(FP), SI
+	MOVQ    choices_base+32(FP), DI
+	VMOVUPS allff800000<>+0(SB), Z0
+	XORL    R8, R8
+	CMPQ    R8, choices_len+40(FP)
+	JGE     done44
+
+loop45:
+	MOVQ         (AX)(R8*8), R9
+	MOVQ         8(AX)(R8*8), R10
+	VPBROADCASTD 4(DI), Z1
+	VPBROADCASTD (DI), Z2
+	VMOVUPS      Z0, Z3
+	VXORPS       Z4, Z4, Z4
+
+loop46:
+	MOVQ          R10, R11
+	SUBQ          R9, R11
+	VMOVD         R11, X5
+	VPBROADCASTD  X5, Z5
+	VPCMPGTD      laneNumbers<>+0(SB), Z5, K1
+	VMOVUPS       (CX)(R9*4), Z5
+	VMOVUPS.Z     (DX)(R9*4), K1, Z7
+	VXORPS        Z8, Z8, Z8
+	KANDW         K1, K1, K2
+	VPGATHERDD    (BX)(Z5*4), K2, Z8
+	VMULPS        Z8, Z1, Z8
+	VSUBPS        Z8, Z7, Z8
+	VBLENDMPS     Z8, Z0, K1, Z6
+	VMOVUPS       Z6, (SI)(R9*4)
+	VMAXPS        Z6, Z3, Z3
+	VPCMPEQD      Z2, Z5, K1
+	VPADDD        Z7, Z4, K1, Z4
+	ADDQ          $0x10, R9
+	CMPQ          R9, R10
+	JL            loop46
+	VEXTRACTF32X8 $0x01, Z4, Y1
+	VPADDD        Y1, Y4, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VPADDD        X2, X1, X1
+	VPSHUFD       $0x0e, X1, X2
+	VPADDD        X2, X1, X1
+	VPSHUFD       $0x01, X1, X2
+	VPADDD        X2, X1, X1
+	VMOVD         X1, 16(DI)
+	VEXTRACTF32X8 $0x01, Z3, Y1
+	VMAXPS        Y1, Y3, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VMAXPS        X2, X1, X1
+	VPSHUFD       $0x0e, X1, X2
+	VMAXPS        X2, X1, X1
+	VPSHUFD       $0x01, X1, X2
+	VMAXPS        X2, X1, X1
+	VPBROADCASTD  X1, Z1
+	MOVQ          (AX)(R8*8), R9
+
+search47:
+	VCMPPS $0x1a, (SI)(R9*4), Z1, K1
+	KMOVW  K1, R10
+	ADDQ   $0x10, R9
+	TZCNTL R10, R10
+	JC     search47
+	ADDQ   R10, R9
+	MOVL   -64(CX)(R9*4), R10
+	MOVL   R10, 8(DI)
+	MOVL   -64(DX)(R9*4), R9
+	MOVL   R9, 12(DI)
+	ADDQ   $0x14, DI
+	ADDQ   $0x01, R8
+	CMPQ   R8, choices_len+40(FP)
+	JL     loop45
+
+done44:
 	VZEROUPPER
 	RET
 
@@ -1430,9 +1609,9 @@ TEXT ·expandAVX512(SB), NOSPLIT, $0-64
 	VXORPS Y0, Y0, Y0
 	MOVQ   R10, (DI)
 	CMPQ   R9, R8
-	JGE    done40
+	JGE    done48
 
-loop41:
+loop49:
 	MOVL         (AX)(R9*4), R11
 	IMUL3Q       $0x40, R11, R11
 	ADDQ         SI, R11
@@ -1449,9 +1628,9 @@ loop41:
 	MOVQ         R10, 8(DI)(R9*8)
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JL           loop41
+	JL           loop49
 
-done40:
+done48:
 	VZEROUPPER
 	RET
 
@@ -1462,9 +1641,9 @@ TEXT ·gradeAVX512(SB), NOSPLIT, $0-48
 	XORL CX, CX
 	XORL DX, DX
 	CMPQ DX, subjects_len+16(FP)
-	JGE  done42
+	JGE  done50
 
-loop43:
+loop51:
 	MOVQ      links+0(FP), BX
 	MOVQ      (BX), BX
 	MOVQ      (BX)(DX*8), SI
@@ -1493,7 +1672,7 @@ loop43:
 	VXORPS    Z0, Z0, Z0
 	XORL      R12, R12
 
-loop44:
+loop52:
 	MOVQ         BX, R13
 	SUBQ         R12, R13
 	VMOVD        R13, X1
@@ -1503,14 +1682,14 @@ loop44:
 	VXORPS       Z2, Z2, Z2
 	XORL         R13, R13
 
-loop45:
+loop53:
 	VPBROADCASTD  (R11)(R13*4), Z3
 	VPCMPEQD      Z3, Z1, K2
 	VPBROADCASTD  32(R11)(R13*4), Z3
 	VPADDD        Z3, Z2, K2, Z2
 	ADDQ          $0x01, R13
 	CMPQ          R13, R10
-	JL            loop45
+	JL            loop53
 	VMOVUPS.Z     (R8)(R12*4), K1, Z3
 	VPBROADCASTD  (AX), Z4
 	VMULPS        Z4, Z3, Z3
@@ -1561,7 +1740,7 @@ loop45:
 	VMOVUPS       Z1, (R9)(R12*4)
 	ADDQ          $0x10, R12
 	CMPQ          R12, BX
-	JL            loop44
+	JL            loop52
 	VEXTRACTF32X8 $0x01, Z0, Y1
 	VMAXPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -1575,13 +1754,13 @@ loop45:
 	VXORPS        Z1, Z1, Z1
 	XORL          R8, R8
 
-loop46:
+loop54:
 	VCMPPS        $0x00, (SI)(R8*4), Z0, K1
 	VMOVUPS.Z     (R9)(R8*4), K1, Z2
 	VMAXPS        Z2, Z1, Z1
 	ADDQ          $0x10, R8
 	CMPQ          R8, BX
-	JL            loop46
+	JL            loop54
 	VEXTRACTF32X8 $0x01, Z1, Y2
 	VMAXPS        Y2, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X2
@@ -1597,14 +1776,14 @@ loop46:
 	VXORPS        Y2, Y2, Y2
 	XORL          R8, R8
 
-loop47:
+loop55:
 	VMOVUPS      (SI)(R8*4), Z3
 	VXORPS       Z4, Z4, Z4
 	VCMPPS       $0x1e, Z4, Z3, K1
 	VDIVPS       Z0, Z3, Z4
 	MOVQ         model+32(FP), R10
 	CMPL         112(R10), $0x3f800000
-	JE           powered48
+	JE           powered56
 	VPSUBD       all3f3504f3<>+0(SB), Z4, Z5
 	VPSRAD       $0x17, Z5, Z5
 	VPSLLD       $0x17, Z5, Z6
@@ -1648,7 +1827,7 @@ loop47:
 	VPADDD       Z5, Z4, Z4
 	VMOVUPS      Z4, Z4
 
-powered48:
+powered56:
 	VMOVUPS.Z     Z4, K1, Z4
 	VEXTRACTF32X8 $0x01, Z4, Y5
 	VADDPS        Y4, Y2, Y2
@@ -1696,7 +1875,7 @@ powered48:
 	ADDQ          R10, CX
 	ADDQ          $0x10, R8
 	CMPQ          R8, BX
-	JL            loop47
+	JL            loop55
 	VEXTRACTF128  $0x01, Y2, X0
 	VADDPS        X0, X2, X1
 	VPSHUFD       $0x0e, X1, X0
@@ -1710,8 +1889,8 @@ powered48:
 	ADDQ          $0x18, AX
 	ADDQ          $0x01, DX
 	CMPQ          DX, subjects_len+16(FP)
-	JL            loop43
+	JL            loop51
 
-done42:
+done50:
 	VZEROUPPER
 	RET

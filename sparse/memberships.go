@@ -147,6 +147,16 @@ func (m *Memberships) Of(v uint32) []Membership {
 	return slices.Clip(m.entries[m.offsets[v]:m.offsets[v+1]])
 }
 
+// Degree returns the membership of v in a cluster, or 0 if it has none.
+func (m *Memberships) Degree(v uint32, cluster int) float64 {
+	for _, entry := range m.Of(v) {
+		if int(entry.Cluster) == cluster {
+			return entry.Degree
+		}
+	}
+	return 0
+}
+
 // Strongest returns each vertex's strongest cluster, or -1 if it is unassigned.
 func (m *Memberships) Strongest() []int {
 	labels := make([]int, m.Vertices())

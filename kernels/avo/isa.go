@@ -71,6 +71,7 @@ func (v isa) broadcast(from Op) vector {
 // Predicates of VCMPPS.
 const (
 	equalTo     = 0x00
+	notGreater  = 0x1a // also true of NaN
 	atLeast     = 0x1d
 	greaterThan = 0x1e
 )
@@ -117,6 +118,17 @@ func (v isa) where(m mask, x Op) vector {
 		VMOVUPS_Z(x, m, out)
 	} else {
 		VPAND(x, m, out)
+	}
+	return out
+}
+
+// either returns a in the lanes of m, and b in the others.
+func (v isa) either(m mask, a, b vector) vector {
+	out := v.vector()
+	if v.wide() {
+		VBLENDMPS(a, b, m, out)
+	} else {
+		VBLENDVPS(m, a, b, out)
 	}
 	return out
 }

@@ -18,6 +18,7 @@ func main() {
 		v.probeRows()
 		v.gatherArcs()
 		v.tallyShort()
+		v.choose()
 		v.expand()
 		v.grade()
 	}

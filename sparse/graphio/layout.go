@@ -125,7 +125,9 @@ func (l *layout) isHeader(first [][]byte, rest [][][]byte) bool {
 	recurs := func(field []byte) bool {
 		return len(field) > 0 && (bytes.Equal(field, first[0]) || bytes.Equal(field, first[1]))
 	}
-	if slices.ContainsFunc(rest, func(row [][]byte) bool { return slices.ContainsFunc(row, recurs) && !slices.EqualFunc(row, first, bytes.Equal) }) {
+	if slices.ContainsFunc(rest, func(row [][]byte) bool {
+		return slices.ContainsFunc(row, recurs) && !slices.EqualFunc(row, first, bytes.Equal)
+	}) {
 		return false
 	}
 	return knownEnds || (l.numericColumn(rest, 0) && l.numericColumn(rest, 1))

@@ -1,0 +1,7 @@
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - python-igraph=1.0
+  - networkit=11.2
+  - numpy

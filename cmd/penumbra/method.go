@@ -1,0 +1,60 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/penumbra-graph/penumbra/engine"
+	"github.com/penumbra-graph/penumbra/kernels"
+)
+
+// methodFlags are the flags that become engine.Options.
+type methodFlags struct {
+	opts      engine.Options
+	alpha     float64
+	normalize string
+}
+
+var flagOfOption = map[string]string{
+	"Alpha": "alpha", "Fuzzifier": "fuzzifier", "Threshold": "threshold", "Tolerance": "tolerance",
+	"MaxRounds": "max-rounds", "Workers": "workers",
+}
+
+func (m *methodFlags) define(flags *pflag.FlagSet) {
+	flags.Float64Var(&m.alpha, "alpha", 0, "share `A` of common neighbours, against the weight, in an edge's similarity\n"+
+		"(default 0.6, or 0 if common neighbours are no more than chance)")
+	flags.StringVar(&m.normalize, "normalize", "typical", "scale weights by the typical one or by the largest: `typical|max`")
+	flags.Float64Var(&m.opts.Fuzzifier, "fuzzifier", engine.DefaultFuzzifier, "`M` above 1; larger gives softer memberships")
+	flags.Float64Var(&m.opts.Threshold, "threshold", engine.DefaultThreshold,
+		"share `T` of its top membership that puts a vertex on another boundary")
+	flags.Float64Var(&m.opts.Tolerance, "tolerance", engine.DefaultTolerance, "stop once the objective moves by at most `E` of itself")
+	flags.IntVar(&m.opts.MaxRounds, "max-rounds", engine.DefaultMaxRounds, "stop after `N` rounds at the latest")
+	flags.Uint64Var(&m.opts.Seed, "seed", 0, "`N` picks the order of visits; the same seed gives the same bytes")
+	flags.IntVar(&m.opts.Workers, "workers", 0, "use `N` threads (default all cores)")
+	flags.TextVar(&m.opts.Kernels, "kernels", kernels.Auto, "force a `LEVEL`: scalar, avx2 or avx512")
+}
+
+func (m *methodFlags) options(flags *pflag.FlagSet) (engine.Options, error) {
+	opts := m.opts
+	if flags.Changed("alpha") {
+		opts.Alpha = &m.alpha
+	}
+	var known bool
+	if opts.Normalization, known = map[string]engine.Normalization{"typical": engine.Typical, "max": engine.Maximum}[m.normalize]; !known {
+		return opts, fmt.Errorf("--normalize is %q, but must be typical or max", m.normalize)
+	}
+	if err := opts.Validate(); err != nil {
+		return opts, inFlagTerms(err)
+	}
+	_, err := opts.Kernels.Resolve()
+	return opts, err
+}
+
+func inFlagTerms(err error) error {
+	if invalid, ok := errors.AsType[*engine.OptionError](err); ok {
+		return fmt.Errorf("--%s is %v, but must be %s", flagOfOption[invalid.Option], invalid.Value, invalid.Want)
+	}
+	return err
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/penumbra-graph/penumbra/sparse"
+)
+
+func reportEdges(b *testing.B, g *sparse.Graph) {
+	b.ReportAllocs()
+	b.ReportMetric(float64(g.Edges())*float64(b.N)/b.Elapsed().Seconds(), "edges/s")
+}
+
+func benchmarkCluster(b *testing.B, g *sparse.Graph) {
+	e, _ := New(Options{})
+	run := func() {
+		if _, err := e.Cluster(b.Context(), g); err != nil {
+			b.Fatal(err)
+		}
+	}
+	run()
+	for b.Loop() {
+		run()
+	}
+	reportEdges(b, g)
+}
+
+// BenchmarkCluster times the whole run of a reused engine.
+func BenchmarkCluster(b *testing.B) {
+	for _, vertices := range []int{200, 5000, 200_000} {
+		b.Run(fmt.Sprint("vertices=", vertices), func(b *testing.B) { benchmarkCluster(b, planted(b, vertices).Graph) })
+	}
+}
+
+// BenchmarkShape times graphs on which a cost quadratic in a degree or in c would show.
+func BenchmarkShape(b *testing.B) {
+	const million = 1_000_000
+	for _, shape := range []struct {
+		name string
+		draw func() sketch
+	}{
+		{"star", func() sketch { return star(million) }},
+		{"hub-of-cliques", func() sketch { return append(ringOfCliques(million/10, 4), star(4*million/10-1)...) }},
+		{"pairs", func() (s sketch) {
+			for pair := range million / 2 {
+				s = s.edge(2*pair, 2*pair+1, 1)
+			}
+			return s
+		}},
+		{"grid", func() (s sketch) {
+			const side = 700
+			for v := range side * (side - 1) {
+				s = s.edge(v, v+side, 1).edge(v, v+1, float64(indicator((v+1)%side > 0)))
+			}
+			return s
+		}},
+		{"complete", func() sketch { return sketch{}.clique(0, 1500).lognormal(seeded(1), 1) }},
+		{"random", func() (s sketch) {
+			random := seeded(1)
+			for range million {
+				s = s.edge(random.IntN(million/10), random.IntN(million/10), 1)
+			}
+			return s
+		}},
+	} {
+		b.Run(shape.name, func(b *testing.B) { benchmarkCluster(b, shape.draw().graph(b)) })
+	}
+}
+
+// BenchmarkPhase times each phase alone, on the state that the one before left.
+func BenchmarkPhase(b *testing.B) {
+	g := planted(b, 200_000).Graph
+	e, _ := New(Options{})
+	a := &e.affinity
+	var seeds partition
+	phases := []func(){
+		PhaseSimilarity: func() { a.compute(e.machine, g, &e.opts) },
+		PhaseSeeds: func() {
+			found, _ := e.seeder.find(a, false)
+			seeds = *found
+		},
+		PhaseRounds: func() {
+			start := seeds
+			start.labels = slices.Clone(seeds.labels)
+			e.optimizer.run(a, &start)
+		},
+		PhaseFinish: func() {
+			if _, err := e.finisher.run(&a.graph, &e.optimizer.table); err != nil {
+				b.Error(err)
+			}
+		},
+	}
+	for phase, work := range phases {
+		run := func() {
+			if err := e.machine.Run(b.Context(), work); err != nil {
+				b.Error(err)
+			}
+		}
+		run()
+		b.Run(Phase(phase).String(), func(b *testing.B) {
+			for b.Loop() {
+				run()
+			}
+			reportEdges(b, g)
+		})
+	}
+}

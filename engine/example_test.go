@@ -1,0 +1,73 @@
+package engine_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/penumbra-graph/penumbra/engine"
+	"github.com/penumbra-graph/penumbra/sparse"
+)
+
+// cliques returns a graph that joins all vertices within each group.
+func cliques(groups ...[]uint32) *sparse.Graph {
+	var edges []sparse.Edge
+	for _, group := range groups {
+		for i, u := range group {
+			for _, v := range group[:i] {
+				edges = append(edges, sparse.Edge{U: u, V: v, Weight: 1})
+			}
+		}
+	}
+	g, err := sparse.FromEdges(0, edges)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return g
+}
+
+func ExampleCluster() {
+	g := cliques([]uint32{0, 1, 2, 3, 4}, []uint32{4, 5, 6, 7, 8})
+	result, err := engine.Cluster(context.Background(), g, engine.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for cluster := range result.Clusters() {
+		fmt.Printf("core %v, boundary %v, membership of vertex 4: %.2f\n",
+			result.Lower(cluster), result.Boundary(cluster), result.Degree(4, cluster))
+	}
+	// Output:
+	// core [0 1 2 3], boundary [4], membership of vertex 4: 0.50
+	// core [5 6 7 8], boundary [4], membership of vertex 4: 0.50
+}
+
+func ExampleEngine() {
+	e, err := engine.New(engine.Options{Workers: 1, Threshold: 0.5})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, g := range []*sparse.Graph{
+		cliques([]uint32{0, 1, 2}, []uint32{3, 4, 5}, []uint32{2, 3}),
+		cliques([]uint32{0, 1, 2, 3}),
+	} {
+		result, err := e.Cluster(context.Background(), g)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(result.Strongest())
+	}
+	// Output:
+	// [0 0 0 1 1 1]
+	// [0 0 0 0]
+}
+
+func ExampleNewSimilarity() {
+	g := cliques([]uint32{0, 1, 2}, []uint32{1, 2, 3})
+	similarity, err := engine.NewSimilarity(context.Background(), g, engine.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Vertices 0 and 3 share no edge, but all their neighbours.
+	fmt.Println(similarity.Structural(0, 3), similarity.Weight(0, 3), similarity.Combined(0, 3))
+	// Output: 1 0 0.6
+}

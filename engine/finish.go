@@ -1,0 +1,192 @@
+package engine
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/penumbra-graph/penumbra/kernels"
+	"github.com/penumbra-graph/penumbra/sparse"
+)
+
+// finisher turns U into the result's memberships: clusters that are connected,
+// distinct, somebody's strongest, and numbered by falling size.
+type finisher struct {
+	machine *kernels.Machine
+	opts    *Options
+
+	// The memberships in the making; the result takes them over.
+	offsets []int64
+	entries []sparse.Membership
+
+	// The upper approximation of cluster i is members[bounds[i]:bounds[i+1]].
+	bounds    []int
+	members   []uint32
+	pieceOf   []uint32 // of each of members, within its cluster
+	pieces    []uint32 // how many each cluster has
+	searchers []searcher
+
+	fates []fate
+	order []uint64
+}
+
+// fate says what becomes of a cluster, or of a piece that was split off one.
+type fate struct {
+	origin uint32 // the cluster of U that it comes from
+	size   uint32
+	// led says that it is some vertex's strongest; cored that it has a core.
+	led, cored bool
+	number     uint32 // in the result, or nowhere
+}
+
+func (f *finisher) run(g *kernels.Graph, t *table) (*sparse.Memberships, error) {
+	f.copyRows(t)
+	f.listUpper(t)
+	f.findPieces(g)
+	f.splitPieces(g)
+	clusters := f.numberClusters()
+	f.relabel()
+	offsets, entries := f.offsets, f.entries
+	f.offsets, f.entries = nil, nil
+	return sparse.NewMemberships(clusters, offsets, entries, f.opts.Threshold)
+}
+
+func (f *finisher) row(v uint32) []sparse.Membership { return f.entries[f.offsets[v]:f.offsets[v+1]] }
+
+func (f *finisher) upper(cluster int) []uint32 {
+	return f.members[f.bounds[cluster]:f.bounds[cluster+1]]
+}
+
+func (f *finisher) copyRows(t *table) {
+	n := len(t.slot)
+	f.offsets = make([]int64, n+1)
+	var spare row
+	for v := range n {
+		f.offsets[v+1] = f.offsets[v] + int64(t.rowOf(uint32(v), &spare).count)
+	}
+	f.entries = make([]sparse.Membership, f.offsets[n])
+	f.machine.For(n, 4096, func(_ *kernels.Worker, from, to int) {
+		var spare row
+		for v := uint32(from); v < uint32(to); v++ {
+			r, out := t.rowOf(v, &spare), f.row(v)
+			for i, member := range r.all() {
+				region := sparse.Boundary
+				if i >= int(r.upper) {
+					region = sparse.Outside
+				} else if r.core() {
+					region = sparse.Core
+				}
+				out[i] = sparse.Membership{
+					Cluster: member.cluster, Region: region,
+					Degree: float64(member.degree), Support: float64(min(member.support, 1)),
+				}
+			}
+		}
+	})
+}
+
+// listUpper counting-sorts the members of upper approximations by cluster.
+func (f *finisher) listUpper(t *table) {
+	next := kernels.Zeroed(f.bounds, t.clusters+2)
+	for i := range f.entries {
+		next[f.entries[i].Cluster+2] += indicator(f.entries[i].Region != sparse.Outside)
+	}
+	for i := 2; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	f.members = kernels.Resize(f.members, next[len(next)-1])
+	for v := range uint32(len(t.slot)) {
+		for _, entry := range f.row(v) {
+			if entry.Region != sparse.Outside {
+				f.members[next[entry.Cluster+1]] = v
+				next[entry.Cluster+1]++
+			}
+		}
+	}
+	f.bounds = next[:t.clusters+1]
+}
+
+// numberClusters numbers the pieces that stay by falling size, and returns how
+// many they are. Pieces with the same upper approximation get one number.
+func (f *finisher) numberClusters() int {
+	coreless := false
+	for v := range uint32(len(f.offsets) - 1) {
+		for i, entry := range f.row(v) {
+			if entry.Region != sparse.Outside {
+				piece := &f.fates[entry.Cluster]
+				piece.size++
+				piece.led = piece.led || i == 0
+				piece.cored = piece.cored || entry.Region == sparse.Core
+			}
+		}
+	}
+	f.order = f.order[:0]
+	for i, piece := range f.fates {
+		if piece.led {
+			f.order = append(f.order, uint64(math.MaxUint32-piece.size)<<32|uint64(i))
+			coreless = coreless || !piece.cored
+		}
+	}
+	slices.Sort(f.order)
+
+	var sets map[uint32][]byte
+	if coreless {
+		sets = f.corelessSets()
+	}
+	var next uint32
+	numberOfSet := map[string]uint32{}
+	for _, key := range f.order {
+		piece := &f.fates[uint32(key)]
+		if !piece.cored {
+			set := string(sets[uint32(key)])
+			if number, seen := numberOfSet[set]; seen {
+				piece.number = number
+				continue
+			}
+			numberOfSet[set] = next
+		}
+		piece.number = next
+		next++
+	}
+	return int(next)
+}
+
+// corelessSets spells out the upper approximations of the pieces without a
+// core. Only those can equal another's.
+func (f *finisher) corelessSets() map[uint32][]byte {
+	sets := map[uint32][]byte{}
+	for v := range uint32(len(f.offsets) - 1) {
+		for _, entry := range f.row(v) {
+			if entry.Region == sparse.Boundary && !f.fates[entry.Cluster].cored {
+				sets[entry.Cluster] = binary.LittleEndian.AppendUint32(sets[entry.Cluster], v)
+			}
+		}
+	}
+	return sets
+}
+
+// relabel gives each membership its final number, drops those without one and
+// the weaker of two with the same, and makes the rest sum to 1. A vertex's
+// strongest always stays, so no other enters or leaves an upper approximation.
+func (f *finisher) relabel() {
+	var read, kept int64
+	for v := range len(f.offsets) - 1 {
+		first, sum := kept, 0.0
+		for ; read < f.offsets[v+1]; read++ {
+			entry := f.entries[read]
+			if entry.Cluster != nowhere {
+				entry.Cluster = f.fates[entry.Cluster].number
+			}
+			same := func(other sparse.Membership) bool { return other.Cluster == entry.Cluster }
+			if entry.Cluster != nowhere && !slices.ContainsFunc(f.entries[first:kept], same) {
+				f.entries[kept] = entry
+				kept, sum = kept+1, sum+entry.Degree
+			}
+		}
+		for k := first; k < kept; k++ {
+			f.entries[k].Degree /= sum
+		}
+		f.offsets[v+1] = kept
+	}
+	f.entries = f.entries[:kept]
+}

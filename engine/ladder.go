@@ -1,0 +1,149 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/penumbra-graph/penumbra/kernels"
+)
+
+// ladder is a sequence of ever coarser levels, one for each resolution at which
+// something merged. levels[0] is the graph of vertices.
+type ladder struct {
+	levels    []*level // spare ones lie past its length
+	spareArcs kernels.Graph
+	best      int // the level of least length with more than one cluster, or 0
+}
+
+func (l *ladder) top() *level { return l.levels[len(l.levels)-1] }
+
+func (l *ladder) push() *level {
+	l.levels = slices.Grow(l.levels, 1)[:len(l.levels)+1]
+	if l.top() == nil {
+		l.levels[len(l.levels)-1] = new(level)
+	}
+	return l.top()
+}
+
+func (l *ladder) reset(a *affinity) {
+	l.levels, l.best = l.levels[:0], 0
+	vertices := l.push()
+	vertices.graph, vertices.volume, vertices.length = a.graph, a.strength, math.Inf(1)
+	vertices.attraction, vertices.keepsArcs = vertices.attraction[:0], true
+}
+
+// lendArcs gives a new level the spare arc memory, if that is more than its own.
+func (l *ladder) lendArcs(to *level) {
+	if cap(l.spareArcs.Neighbors) > cap(to.graph.Neighbors) {
+		swapArcs(&l.spareArcs, &to.graph)
+	}
+}
+
+// keepOrReclaimArcs lets a level keep its arcs only if it has at most half the
+// nodes of the last that did. Moves on the others add little to a refinement.
+func (l *ladder) keepOrReclaimArcs() {
+	finer := l.levels[:len(l.levels)-1]
+	kept := len(finer) - 1
+	for !finer[kept].keepsArcs {
+		kept--
+	}
+	l.top().keepsArcs = kept == 0 || 2*l.top().count() <= finer[kept].count()
+	if done := finer[len(finer)-1]; !done.keepsArcs {
+		swapArcs(&l.spareArcs, &done.graph)
+	}
+}
+
+func swapArcs(a, b *kernels.Graph) {
+	a.Neighbors, b.Neighbors, a.Weights, b.Weights = b.Neighbors, a.Neighbors, b.Weights, a.Weights
+}
+
+const (
+	// patience is how many rungs may be worse than the best before the ladder ends.
+	patience = 3
+	rungStep = math.Sqrt2
+)
+
+// descend walks down the resolutions from first, until three rungs are worse
+// than the best or no edge joins two clusters. From the first rung it tries a
+// jump to second, and takes it back unless the next two rungs both gain.
+func (s *seeder) descend(first, second float64) {
+	l := &s.ladder
+	l.reset(s.affinity)
+	gamma := s.addRung(first)
+	if gamma > second && l.open() {
+		scored := len(s.candidates)
+		if landed := s.addRung(second); l.best == 2 && l.open() {
+			landed = s.addRung(landed)
+			if l.best == 3 {
+				gamma = landed
+			}
+		}
+		if l.best != 3 {
+			l.levels, l.best, s.candidates = l.levels[:2], min(l.best, 1), s.candidates[:scored]
+			l.top().low = l.top().high
+		}
+	}
+	for l.open() && len(l.levels)-1-l.best < patience {
+		gamma = s.addRung(gamma)
+	}
+}
+
+// open reports whether an edge still joins two clusters.
+func (l *ladder) open() bool { return len(l.top().graph.Neighbors) > 0 }
+
+// addRung adds and scores the level of the first resolution, from gamma down,
+// at which anything merges. It returns the resolution after that.
+func (s *seeder) addRung(gamma float64) (next float64) {
+	l := &s.ladder
+	for !s.climb(gamma) {
+		top := l.top()
+		if len(top.attraction) == 0 {
+			top.findAttraction(s.machine)
+		}
+		for merging := float64(slices.Max(top.attraction)) * s.affinity.total; gamma/rungStep >= merging; {
+			gamma /= rungStep
+		}
+		top.low, gamma = gamma, gamma/rungStep
+	}
+	rung := l.top()
+	rung.length, _ = s.describer.length(s.machine, s.affinity, &rung.groups, s.affinity.edges())
+	s.candidates = append(s.candidates, Candidate{rung.count(), gamma, rung.length, false})
+	if rung.count() > 1 && rung.length < l.levels[l.best].length {
+		l.best = len(l.levels) - 1
+	}
+	return gamma / rungStep
+}
+
+// settle runs Louvain to its end at one resolution.
+func (s *seeder) settle(gamma float64) {
+	s.ladder.reset(s.affinity)
+	for s.climb(gamma) {
+		s.ladder.best = len(s.ladder.levels) - 1
+	}
+}
+
+// climb moves the top level's nodes from singletons and, if any merged, adds
+// the level of their clusters.
+func (s *seeder) climb(gamma float64) bool {
+	s.steps++
+	s.opts.announce(PhaseSeeds, s.steps)
+	fine := s.ladder.top()
+	if !s.mover.fromSingletons(fine, gamma/s.affinity.total) {
+		return false
+	}
+	coarse := s.ladder.push()
+	s.ladder.lendArcs(coarse)
+	s.aggregator.aggregate(s.machine, fine, fine.parent, coarse)
+	coarse.findAttraction(s.machine)
+	coarse.high, coarse.low = gamma, gamma
+	s.ladder.keepOrReclaimArcs()
+	return true
+}
+
+func identity(buffer []uint32, n int) []uint32 {
+	buffer = kernels.Resize(buffer, n)
+	for i := range buffer {
+		buffer[i] = uint32(i)
+	}
+	return buffer
+}

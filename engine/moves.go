@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"github.com/penumbra-graph/penumbra/kernels"
+)
+
+const (
+	maxSweeps = 8
+	// settledShare of the nodes moving, or fewer, ends the sweeps.
+	settledShare = 0.01
+)
+
+// mover runs Louvain-style local moves. Node j joins the neighbouring cluster i
+// with the largest
+//
+//	C(j,i) - gamma d_j vol_i / T
+//
+// where vol_i leaves j out. Ties stay.
+type mover struct {
+	schedule *schedule
+	// The volume of each cluster: exact, and rounded for the kernel.
+	volume  []float64
+	rounded []float32
+	choices []kernels.Choice // of the nodes of one sub-round
+}
+
+func (m *mover) setVolumes(volume []float64) {
+	m.volume, m.rounded = append(m.volume[:0], volume...), kernels.Resize(m.rounded, len(volume))
+	for i, exact := range volume {
+		m.rounded[i] = float32(exact)
+	}
+}
+
+// fromSingletons clusters the nodes of l into l.parent, and reports whether any
+// merged. penalty is gamma / T.
+func (m *mover) fromSingletons(l *level, penalty float64) bool {
+	l.parent, l.held = identity(l.parent, l.count()), kernels.Zeroed(l.held, l.count())
+	m.setVolumes(l.volume)
+	m.schedule.start(&l.graph, func(v int) bool { return len(l.attraction) == 0 || float64(l.attraction[v]) > penalty })
+	merged := m.run(l, l.parent, l.held, penalty)
+	m.schedule.eachAwake(func(v uint32) { l.held[v] = 0 })
+	return merged
+}
+
+// improve moves nodes between clusters that are unions of those in l.parent and
+// have the volumes in m.volume. It spares a node whose gain from its parent
+// alone outweighs half of all its other links together.
+func (m *mover) improve(l *level, labels []uint32, penalty float64) {
+	m.schedule.start(&l.graph, func(v int) bool {
+		held, own := float64(l.held[v]), l.volume[v]
+		return held-penalty*own*(m.volume[labels[v]]-own) < (own-l.innerOf(v)-held)/2
+	})
+	m.run(l, labels, nil, penalty)
+}
+
+// run sweeps the awake nodes and reports whether any moved. Unless held is nil,
+// it gets each visited node's link to its cluster.
+func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64) (changed bool) {
+	volume := m.volume
+	// The kernel counts a node against its own cluster. If that cluster wins even
+	// so, the node stays; otherwise this exact test decides.
+	gains := func(c *kernels.Choice, own float64) bool {
+		return float64(c.BestLink-c.OwnLink) > penalty*own*(volume[c.Best]-volume[c.Own]+own)
+	}
+	visit := func(w *kernels.Worker, nodes []uint32, place int) {
+		choices, awake := m.choices[place:][:len(nodes)], m.schedule.awake[w.Index]
+		for i, v := range nodes {
+			choices[i].Own, choices[i].Cost = labels[v], float32(penalty*l.volume[v])
+		}
+		w.Choose(&l.graph, labels, nodes, m.rounded, choices)
+		for i, v := range nodes {
+			c := &choices[i]
+			if c.Best == c.Own || !gains(c, l.volume[v]) {
+				c.Best, c.BestLink = c.Own, c.OwnLink
+			} else {
+				// The move only strengthens the case of neighbours already there.
+				neighbors, _ := l.graph.Row(v)
+				for _, neighbor := range neighbors {
+					awake[neighbor/64] |= uint64(indicator(labels[neighbor] != c.Best)) << (neighbor % 64)
+				}
+			}
+			if held != nil {
+				held[v] = c.BestLink
+			}
+		}
+	}
+	prepare := func(nodes int) { m.choices = kernels.Resize(m.choices, nodes) }
+
+	var moved int
+	apply := func(nodes []uint32) {
+		for i, v := range nodes {
+			c := &m.choices[i]
+			if c.Best == c.Own {
+				continue
+			}
+			// Earlier moves of this sub-round may have emptied or swollen the target.
+			if volume[c.Best] == 0 || !gains(c, l.volume[v]) {
+				m.schedule.awake[0].set(v)
+				continue
+			}
+			labels[v] = c.Best
+			volume[c.Own] -= l.volume[v]
+			volume[c.Best] += l.volume[v]
+			m.rounded[c.Own], m.rounded[c.Best] = float32(volume[c.Own]), float32(volume[c.Best])
+			moved++
+		}
+	}
+
+	for range maxSweeps {
+		moved = 0
+		m.schedule.sweep(visit, prepare, apply)
+		changed = changed || moved > 0
+		if float64(moved) < settledShare*float64(len(labels)) {
+			break
+		}
+	}
+	return changed
+}

@@ -1,0 +1,201 @@
+package engine
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/penumbra-graph/penumbra/bench/lfr"
+	"github.com/penumbra-graph/penumbra/kernels"
+	"github.com/penumbra-graph/penumbra/sparse"
+)
+
+func checkInvariants(t fataler, g *sparse.Graph, r *Result) {
+	t.Helper()
+	if r.Vertices() != g.Vertices() {
+		t.Fatalf("%d of %d vertices", r.Vertices(), g.Vertices())
+	}
+	uppers, sets := make([]int, g.Vertices()), map[string]bool{}
+	for cluster := range r.Clusters() {
+		upper := slices.Sorted(slices.Values(r.Upper(cluster)))
+		for _, v := range upper {
+			uppers[v]++
+		}
+		for _, v := range r.Lower(cluster) {
+			if _, found := slices.BinarySearch(upper, v); !found {
+				t.Fatalf("cluster %d: %d is in the lower approximation only", cluster, v)
+			}
+		}
+		switch set := fmt.Sprint(upper); {
+		case len(upper) == 0 || sets[set]:
+			t.Fatalf("cluster %d is empty or a duplicate: %s", cluster, set)
+		case !connected(g, upper):
+			t.Fatalf("cluster %d is in pieces: %s", cluster, set)
+		case cluster > 0 && len(upper) > len(r.Upper(cluster-1)):
+			t.Fatalf("cluster %d is larger than the one before", cluster)
+		default:
+			sets[set] = true
+		}
+	}
+	for v := range uint32(g.Vertices()) {
+		row, sum := r.Of(v), 0.0
+		for _, m := range row {
+			sum += m.Degree
+			if !(m.Degree > 0 && m.Support >= 0 && m.Support <= 1) {
+				t.Fatalf("vertex %d has %+v", v, m)
+			}
+		}
+		switch {
+		case (len(row) == 0) != (g.Degree(v) == 0):
+			t.Fatalf("vertex %d of degree %d has %v", v, g.Degree(v), row)
+		case len(row) == 0:
+		case math.Abs(sum-1) > 1e-12:
+			t.Fatalf("the memberships of vertex %d sum to %v", v, sum)
+		case row[0].Region == sparse.Outside || (row[0].Region == sparse.Core) != (uppers[v] == 1):
+			t.Fatalf("vertex %d is in %d upper approximations, with %v", v, uppers[v], row)
+		}
+	}
+	for _, value := range append([]float64{r.DescriptionLength}, r.Objective...) {
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			t.Fatalf("L = %v and J = %v", r.DescriptionLength, r.Objective)
+		}
+	}
+}
+
+func connected(g *sparse.Graph, sorted []uint32) bool {
+	seen, queue := map[uint32]bool{sorted[0]: true}, sorted[:1:1]
+	for head := 0; head < len(queue); head++ {
+		for _, v := range g.Neighbors(queue[head]) {
+			if _, member := slices.BinarySearch(sorted, v); member && !seen[v] {
+				seen[v], queue = true, append(queue, v)
+			}
+		}
+	}
+	return len(queue) == len(sorted)
+}
+
+func rowsOf(r *Result) [][]sparse.Membership {
+	rows := make([][]sparse.Membership, r.Vertices())
+	for v := range rows {
+		rows[v] = r.Of(uint32(v))
+	}
+	return rows
+}
+
+func sameResult(a, b *Result) bool {
+	return reflect.DeepEqual(rowsOf(a), rowsOf(b)) && slices.Equal(a.Objective, b.Objective) && slices.Equal(a.Candidates, b.Candidates)
+}
+
+// anyGraph draws cliques, stars and stray edges over a few vertices.
+func anyGraph(t *rapid.T) (s sketch) {
+	n := rapid.IntRange(1, 90).Draw(t, "vertices")
+	vertex := rapid.IntRange(0, n-1)
+	for range rapid.IntRange(0, 8).Draw(t, "shapes") {
+		first, size := vertex.Draw(t, "first"), rapid.IntRange(2, 12).Draw(t, "size")
+		if rapid.Bool().Draw(t, "clique") {
+			s = s.clique(first, size)
+			continue
+		}
+		for range 4 * size {
+			s = s.edge(first, vertex.Draw(t, "leaf"), 1)
+		}
+	}
+	for range rapid.IntRange(0, 3*n).Draw(t, "strays") {
+		s = s.edge(vertex.Draw(t, "u"), vertex.Draw(t, "v"), 1)
+	}
+	return s.lognormal(seeded(rapid.IntRange(0, 99).Draw(t, "weights")), rapid.SampledFrom([]float64{0, 1, 10, 100}).Draw(t, "sigma"))
+}
+
+func anyOptions(t *rapid.T) Options {
+	return Options{
+		Alpha:         rapid.SampledFrom([]*float64{nil, nil, new(0.0), new(1.0)}).Draw(t, "alpha"),
+		Normalization: rapid.SampledFrom([]Normalization{Typical, Maximum}).Draw(t, "normalization"),
+		Fuzzifier:     rapid.SampledFrom([]float64{2, 1 + 1e-12, 1.0001, 1.5, 5, MaxFuzzifier}).Draw(t, "m"),
+		Threshold:     rapid.SampledFrom([]float64{0.25, 1e-9, 0.6, 1}).Draw(t, "threshold"),
+		Seed:          rapid.Uint64().Draw(t, "seed"),
+	}
+}
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+// One engine serves all cases, so stale buffers would show as well.
+func TestAnyGraphGivesOneValidResultAtEveryLevel(t *testing.T) {
+	engines := map[kernels.Level]*Engine{}
+	for _, level := range kernels.Supported() {
+		engines[level], _ = New(Options{Kernels: level, Workers: 2})
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		g, opts := anyGraph(t).graph(t), anyOptions(t)
+		want := clustered(t, g, opts)
+		for level, e := range engines {
+			e.opts = opts.WithDefaults()
+			if got, err := e.Cluster(t.Context(), g); err != nil || !sameResult(got, want) {
+				t.Fatalf("a reused %v engine differs: %v", level, err)
+			}
+		}
+	})
+}
+
+func TestWorkersAndLevelsChangeNothing(t *testing.T) {
+	vertices := 6000
+	if testing.Short() {
+		vertices = 500
+	}
+	hubs := func(p *lfr.Params) {
+		p.MaxDegree, p.MaxCluster, p.Overlap, p.Memberships, p.Mixing = 200, 200, 0.3, 3, 0.4
+	}
+	for name, g := range map[string]*sparse.Graph{
+		"planted": planted(t, vertices, hubs).Graph,
+		"random":  sketch{}.block(seeded(1), 0, vertices, 8/float64(vertices)).lognormal(seeded(2), 1).graph(t),
+	} {
+		want := clustered(t, g, Options{Workers: 1, Kernels: kernels.Scalar})
+		for _, level := range kernels.Supported() {
+			for _, workers := range []int{1, 2, 7} {
+				if got, err := Cluster(t.Context(), g, Options{Workers: workers, Kernels: level}); err != nil || !sameResult(got, want) {
+					t.Errorf("%s: %v kernels on %d workers differ: %v", name, level, workers, err)
+				}
+			}
+		}
+	}
+}
+
+func TestScalingAllWeightsChangesNothing(t *testing.T) {
+	for name, s := range map[string]sketch{
+		"planted":    sketchOf(planted(t, 1000).Graph),
+		"unweighted": ringOfCliques(30, 5),
+		"random":     sketch{}.block(seeded(1), 0, 300, 0.1).lognormal(seeded(2), 1),
+	} {
+		want := clustered(t, s.graph(t), Options{})
+		for _, factor := range []float64{1000, 1e-9, 1e30, 1e-300, 1e300} {
+			scaled := s.weighed(func(e sparse.Edge) float64 { return e.Weight * factor })
+			if !sameResult(clustered(t, scaled.graph(t), Options{}), want) {
+				t.Errorf("%s: weights times %v give another result", name, factor)
+			}
+		}
+		twice := slices.Clone(s)
+		for _, e := range s {
+			twice = twice.edge(int(e.V), int(e.U), e.Weight)
+		}
+		if !sameResult(clustered(t, twice.graph(t), Options{}), want) {
+			t.Errorf("%s: listing both directions gives another result", name)
+		}
+	}
+}
+
+func TestSelfLoopsAndZeroWeightsTakeNoPart(t *testing.T) {
+	s := ringOfCliques(6, 5)
+	want := clustered(t, s.graph(t), Options{})
+	if !sameResult(clustered(t, s.edge(3, 3, 50).edge(2, 17, 0).graph(t), Options{}), want) {
+		t.Error("the result changed")
+	}
+}

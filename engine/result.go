@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/penumbra-graph/penumbra/kernels"
+	"github.com/penumbra-graph/penumbra/sparse"
+)
+
+// Result is a rough-fuzzy clustering. Clusters are numbered from 0 by the
+// falling size of their upper approximations. A vertex without edges is
+// unassigned. A Result is safe for concurrent use.
+type Result struct {
+	*sparse.Memberships
+
+	// Significant is false if the graph is too small or too random to prove any
+	// structure. The clusters are then those of greatest modularity, and a
+	// random graph would give as good ones.
+	Significant bool
+	// DescriptionLength is the validity index of the seeds, in nats. Lower is
+	// better, and one cluster has 0.
+	DescriptionLength float64
+	// Candidates are the partitions that the choice of c scored, in order.
+	Candidates []Candidate
+
+	// Objective is J after each round. It need not fall in every round.
+	Objective []float64
+	// Converged is false if the rounds ended at Options.MaxRounds.
+	Converged bool
+
+	// Similarity says which similarity applied, and gives it for any two vertices.
+	Similarity *Similarity
+	Kernels    kernels.Level
+	Workers    int
+	Times      Times
+
+	strength  []float64 // d, in kernel units
+	fuzzifier float64
+}
+
+// Candidate is a partition that was scored for the choice of c.
+type Candidate struct {
+	Clusters          int
+	Resolution        float64
+	DescriptionLength float64
+	// Refined marks the second scoring, after vertices were moved one by one.
+	// Only lengths from the same scoring are comparable.
+	Refined bool
+}
+
+// Times are the durations of the phases.
+type Times struct{ Similarity, Seeds, Rounds, Finish time.Duration }
+
+// Centre is a weighted mean of vertices in the space whose inner product is the
+// combined similarity. With d a vertex's summed similarity,
+//
+//	Weights[k] = u^m / sum over Vertices of u^m d
+type Centre struct {
+	Vertices []uint32
+	Weights  []float64
+}
+
+// Centres are the three centres of a cluster: over all its members, over its
+// lower approximation (empty if that is), and over its upper approximation.
+type Centres struct{ Plain, Lower, Upper Centre }
+
+// Centres computes the centres of a cluster. It panics if there is no such cluster.
+func (r *Result) Centres(cluster int) Centres {
+	return Centres{
+		Plain: r.centre(cluster, r.Members(cluster)),
+		Lower: r.centre(cluster, r.Lower(cluster)),
+		Upper: r.centre(cluster, r.Upper(cluster)),
+	}
+}
+
+func (r *Result) centre(cluster int, vertices []uint32) Centre {
+	weights := make([]float64, len(vertices))
+	var norm float64
+	for k, v := range vertices {
+		weights[k] = math.Pow(r.Degree(v, cluster), r.fuzzifier)
+		norm += weights[k] * r.Strength(v)
+	}
+	for k := range weights {
+		weights[k] /= norm
+	}
+	return Centre{slices.Clone(vertices), weights}
+}
+
+// Strength returns d, the combined similarity summed over the edges of v.
+func (r *Result) Strength(v uint32) float64 { return r.strength[v] / kernels.Unit }

@@ -1,0 +1,191 @@
+package engine
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/penumbra-graph/penumbra/kernels"
+)
+
+// optimizer alternates centres and memberships, from the seeds until J settles.
+type optimizer struct {
+	machine  *kernels.Machine
+	opts     *Options
+	schedule *schedule
+	affinity *affinity
+
+	table     table
+	rowsInUse atomic.Uint32
+	ownSlot   []uint32 // the slot of the row that a vertex once drew, or 0
+
+	centres    []centre
+	centreSums []centreSums
+	shared     []uint32 // the vertices that have a row
+	model      kernels.Model
+	pulls      []kernels.Pull // by slot
+	reach      []float64      // sum t d, by cluster
+
+	terms   []float32 // of J, by vertex
+	updates []update  // of the vertices of one sub-round
+	sums    chunkSums
+}
+
+// update is the part of a vertex's new memberships that other vertices read.
+type update struct {
+	slot uint32 // nowhere if nothing changed
+	pull kernels.Pull
+}
+
+const (
+	minMixing = 0.001
+	// noiseSimilarity is that of a cluster at distance 10, which keeps J finite.
+	noiseSimilarity = 0.1
+	// wakingChange in a membership makes the vertex's neighbours look again.
+	wakingChange = 0.1
+)
+
+func (o *optimizer) run(a *affinity, seeds *partition) (objective []float64, converged bool) {
+	o.start(a, seeds)
+	prepare := func(vertices int) { o.updates = kernels.Resize(o.updates, vertices) }
+	for round := range o.opts.MaxRounds {
+		if round > 0 {
+			o.opts.announce(PhaseRounds, round)
+		}
+		o.updateCentres()
+		o.schedule.sweep(o.visit, prepare, o.apply)
+		objective = append(objective, o.objective())
+		if round > 0 && math.Abs(objective[round]-objective[round-1]) <= o.opts.Tolerance*objective[round] {
+			return objective, true
+		}
+	}
+	return objective, false
+}
+
+func (o *optimizer) start(a *affinity, seeds *partition) {
+	n, c, t := len(seeds.labels), seeds.count(), &o.table
+	o.affinity = a
+	t.clusters, t.slot, t.support = c, seeds.labels, kernels.Zeroed(t.support, n)
+	// Rows are drawn from the front, so the unused room is never touched.
+	t.rows, o.pulls = kernels.Resize(t.rows, a.linked), kernels.Resize(o.pulls, c+a.linked)
+	o.rowsInUse.Store(0)
+	o.ownSlot, o.terms = kernels.Zeroed(o.ownSlot, n), kernels.Zeroed(o.terms, n)
+	o.centres, o.reach = kernels.Resize(o.centres, c), kernels.Resize(o.reach, c)
+	o.model = kernels.Model{
+		Graph: &a.graph, Strength: a.strength, Total: a.total,
+		PullOf: t.slot, Pulls: o.pulls, Reach: kernels.Resize(o.model.Reach, c),
+		Power:  float32(1 / (o.opts.Fuzzifier - 1)),
+		Mixing: float32(max(1-seeds.inside, minMixing)),
+		Bar:    float32(math.Log(float64(c)) + 1.5),
+	}
+	o.schedule.start(&a.graph, func(int) bool { return true })
+}
+
+// visit computes new memberships. It writes what only the vertex itself reads,
+// and leaves the rest to apply.
+func (o *optimizer) visit(w *kernels.Worker, vertices []uint32, place int) {
+	t, awake := &o.table, o.schedule.awake[w.Index]
+	w.Grade(&o.model, vertices)
+	var fresh, spare row
+	for i, v := range vertices {
+		grades, next := w.Grades(i), &o.updates[place+i]
+		next.slot = nowhere
+		o.terms[v] = o.term(grades.Top, grades.Mass)
+		if len(grades.Clusters) == 1 && grades.Clusters[0] == t.slot[v] {
+			t.support[v] = grades.Top
+			continue
+		}
+		old := t.rowOf(v, &spare)
+		if len(grades.Clusters) == 0 {
+			t.support[v] = 0
+			for k := range old.all() {
+				old.ties[k].support = 0
+			}
+			continue
+		}
+
+		fresh.count = 0
+		for k, cluster := range grades.Clusters {
+			fresh.insert(tie{cluster, grades.Degrees[k], grades.Similarities[k]})
+		}
+		fresh.normalize(o.opts.Threshold)
+		if pullsDifferently(old, &fresh) {
+			neighbors, _ := o.affinity.graph.Row(v)
+			for _, neighbor := range neighbors {
+				awake.set(neighbor)
+			}
+		}
+		if fresh.count == 1 {
+			next.slot, t.support[v] = fresh.ties[0].cluster, grades.Top
+			continue
+		}
+		if o.ownSlot[v] == 0 {
+			o.ownSlot[v] = uint32(t.clusters) + o.rowsInUse.Add(1) - 1
+		}
+		next.slot = o.ownSlot[v]
+		t.rows[next.slot-uint32(t.clusters)] = fresh
+		o.pull(&fresh, &next.pull)
+	}
+}
+
+func pullsDifferently(old, fresh *row) bool {
+	if old.upper != fresh.upper {
+		return true
+	}
+	for i, was := range old.inUpper() {
+		now := fresh.ties[i]
+		if change := now.degree - was.degree; now.cluster != was.cluster || change > wakingChange || change < -wakingChange {
+			return true
+		}
+	}
+	return false
+}
+
+// apply publishes a sub-round's pulls. It keeps the reaches current, because
+// stale ones collapse a complete weighted graph into one cluster.
+func (o *optimizer) apply(vertices []uint32) {
+	t := &o.table
+	for i, v := range vertices {
+		next := &o.updates[i]
+		if next.slot == nowhere {
+			continue
+		}
+		strength := o.affinity.strength[v] / kernels.PullScale
+		o.addReach(&o.pulls[t.slot[v]], -strength)
+		if t.slot[v] = next.slot; !t.plain(v) {
+			o.pulls[next.slot] = next.pull
+		}
+		o.addReach(&o.pulls[next.slot], strength)
+	}
+}
+
+func (o *optimizer) addReach(pull *kernels.Pull, strength float64) {
+	perTotal := 1 / o.affinity.total
+	for i := 0; i < kernels.MaxMemberships && pull.Weights[i] > 0; i++ {
+		cluster := pull.Clusters[i]
+		o.reach[cluster] += float64(pull.Weights[i]) * strength
+		o.model.Reach[cluster] = float32(o.reach[cluster] * perTotal)
+	}
+}
+
+// term returns (0.1^p + sum s^p)^(1-m). The largest base is factored out, so
+// that no power overflows or vanishes as m nears 1.
+func (o *optimizer) term(top, mass float32) float32 {
+	if o.opts.Fuzzifier == 2 {
+		return 1 / (noiseSimilarity + top*mass)
+	}
+	power, largest := float64(o.model.Power), max(float64(top), noiseSimilarity)
+	sum := math.Pow(noiseSimilarity/largest, power) + float64(mass)*math.Pow(float64(top)/largest, power)
+	return float32(math.Pow(sum, 1-o.opts.Fuzzifier) / largest)
+}
+
+// objective returns J, the mean term of the vertices that have an edge.
+func (o *optimizer) objective() float64 {
+	total := o.sums.over(o.machine, len(o.terms), 1<<14, func(_ *kernels.Worker, from, to int) sums {
+		var sum float64
+		for _, term := range o.terms[from:to] {
+			sum += float64(term)
+		}
+		return sums{sum}
+	})
+	return total[0] / float64(o.affinity.linked)
+}

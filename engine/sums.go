@@ -1,0 +1,25 @@
+package engine
+
+import "github.com/penumbra-graph/penumbra/kernels"
+
+// sums are totals that one pass adds up together.
+type sums [4]float64
+
+func (s *sums) add(other sums) {
+	for i := range s {
+		s[i] += other[i]
+	}
+}
+
+// chunkSums adds in parallel and then in chunk order, so that rounding does not
+// depend on the workers.
+type chunkSums struct{ chunks []sums }
+
+func (c *chunkSums) over(m *kernels.Machine, n, chunk int, body func(w *kernels.Worker, from, to int) sums) (total sums) {
+	c.chunks = kernels.Resize(c.chunks, (n+chunk-1)/chunk)
+	m.For(n, chunk, func(w *kernels.Worker, from, to int) { c.chunks[from/chunk] = body(w, from, to) })
+	for _, part := range c.chunks {
+		total.add(part)
+	}
+	return total
+}

@@ -1,0 +1,43 @@
+package kernels
+
+import "math"
+
+// Choice is the question of where one node should go, and the answer.
+type Choice struct {
+	// Own is the node's cluster, and Cost what it pays for each unit of volume.
+	Own  uint32
+	Cost float32
+
+	// Best is the first neighbouring cluster with the largest link - Cost*volume.
+	Best uint32
+	// BestLink and OwnLink are the node's links to Best and to Own.
+	BestLink, OwnLink float32
+}
+
+// Choose answers the choice of each of the nodes, which must have neighbours.
+// volume is by cluster.
+func (w *Worker) Choose(g *Graph, labels, nodes []uint32, volume []float32, choices []Choice) {
+	links := w.Links(g, labels, nodes, len(volume))
+	w.gains = Resize(w.gains, links.entries()+overrun)
+	w.choose(links, volume, choices[:len(nodes)], w.gains)
+}
+
+// choose answers choice i from row i of links. Vector routines keep a row's
+// gains in the last argument.
+func choose(links *Rows, volume []float32, choices []Choice, _ []float32) {
+	for row := range choices {
+		choice := &choices[row]
+		clusters, weights := links.Row(row)
+		// The gain and then the place, in one integer that needs no branch.
+		best, ownLink := int64(math.MinInt64), uint32(0)
+		for k, cluster := range clusters {
+			bits := int32(math.Float32bits(weights[k] - float32(choice.Cost*volume[cluster])))
+			best = max(best, int64(bits^int32(uint32(bits>>31)>>1))<<32-int64(k))
+			if link := math.Float32bits(weights[k]); cluster == choice.Own {
+				ownLink = link
+			}
+		}
+		k := uint32(-best)
+		choice.Best, choice.BestLink, choice.OwnLink = clusters[k], weights[k], math.Float32frombits(ownLink)
+	}
+}
