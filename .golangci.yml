@@ -11,6 +11,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # avo is meant to be read as assembly, through dot imports.
+      - path: kernels/avo/
+        text: dot.imports
 formatters:
   enable:
     - gofmt

@@ -105,6 +105,7 @@ func (m *dense) memberships(t [][]float64, j int, fuzzifier, mixing float64) (u 
 			share += m.c[j][l] * t[i][l] / m.d[j]
 			chance += t[i][l] * m.d[l] / m.total * float64(indicator(l != j))
 		}
+		chance = min(chance, 0.5)
 		s[i] = max(0, share-chance) / (1 - chance)
 		evidence[i] = m.deg[j] * (share*math.Log(share/(mixing*chance)) - share + mixing*chance)
 		sum += math.Pow(s[i], p)

@@ -6,32 +6,49 @@ import (
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
-// describer computes the default validity index: the nats by which a
-// degree-corrected planted-partition model lengthens the description of the
-// graph. docs/method.md has the formula.
+// blockModel is a degree-corrected planted-partition model. Its description
+// length is the nats by which clusters lengthen the description of the graph;
+// docs/method.md has the formula.
+type blockModel struct {
+	vertices, edges float64
+	// fitEdges is the edge count that weighs the fit to the volumes.
+	fitEdges float64
+	// total is the sum of all volumes.
+	total float64
+}
+
+// cluster returns what one cluster adds to the sums that length needs.
+func (b blockModel) cluster(size, volume, inner float64) sums {
+	share, internal := volume/b.total, inner/b.total
+	gain := logFactorial(size) + b.fitEdges*xLogRatio(internal, share*share) + saturation(b.edges*internal, pairsOf(size))
+	return sums{gain, inner, share * share, pairsOf(size)}
+}
+
+func (b blockModel) inside(clusters sums) float64 { return min(clusters[1]/b.total, 1) }
+
+func (b blockModel) length(clusters sums, c float64) float64 {
+	n, inside := b.vertices, b.inside(clusters)
+	cost := logFactorial(n) + logBinomial(n-1, c-1) + logBinomial(b.edges*inside+c-1, c-1)
+	gain := clusters[0] + b.fitEdges*xLogRatio(1-inside, 1-clusters[2]) +
+		saturation(b.edges*(1-inside), pairsOf(n)-clusters[3]) - saturation(b.edges, pairsOf(n))
+	return cost - gain
+}
+
+// describer scores whole partitions.
 type describer struct{ sums chunkSums }
 
-// length returns L, and the share of C inside clusters. fitEdges is the edge
-// count that weighs the fit to the similarities.
-func (d *describer) length(m *kernels.Machine, a *affinity, g *groups, fitEdges float64) (length, inside float64) {
+// length returns the description length, and the share of the volume inside clusters.
+func (d *describer) length(m *kernels.Machine, model blockModel, g *groups) (length, inside float64) {
 	if g.count() == 1 {
 		return 0, 1
 	}
-	edges, n, c := a.edges(), float64(a.linked), float64(g.count())
-	totals := d.sums.over(m, g.count(), 1024, func(_ *kernels.Worker, from, to int) sums {
-		var gain, inner, squares, pairs float64
+	totals := d.sums.over(m, g.count(), 1024, func(_ *kernels.Worker, from, to int) (chunk sums) {
 		for i := from; i < to; i++ {
-			size, share, internal := float64(g.size[i]), g.volume[i]/a.total, g.inner[i]/a.total
-			gain += logFactorial(size) + fitEdges*xLogRatio(internal, share*share) + saturation(edges*internal, pairsOf(size))
-			inner, squares, pairs = inner+g.inner[i], squares+share*share, pairs+pairsOf(size)
+			chunk.add(model.cluster(float64(g.size[i]), g.volume[i], g.inner[i]))
 		}
-		return sums{gain, inner, squares, pairs}
+		return chunk
 	})
-	inside = min(totals[1]/a.total, 1)
-	cost := logFactorial(n) + logBinomial(n-1, c-1) + logBinomial(edges*inside+c-1, c-1)
-	gain := totals[0] + fitEdges*xLogRatio(1-inside, 1-totals[2]) +
-		saturation(edges*(1-inside), pairsOf(n)-totals[3]) - saturation(edges, pairsOf(n))
-	return cost - gain, inside
+	return model.length(totals, float64(g.count())), model.inside(totals)
 }
 
 func pairsOf(n float64) float64 { return n * (n - 1) / 2 }

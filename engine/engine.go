@@ -56,7 +56,7 @@ func New(opts Options) (*Engine, error) {
 	}
 	e := &Engine{opts: opts, machine: machine}
 	e.schedule.machine = machine
-	e.seeder = seeder{machine: machine, opts: &e.opts, mover: mover{schedule: &e.schedule}}
+	e.seeder = seeder{machine: machine, opts: &e.opts, mover: mover{schedule: &e.schedule}, judge: judge{machine: machine}}
 	e.optimizer = optimizer{machine: machine, opts: &e.opts, schedule: &e.schedule}
 	e.finisher = finisher{machine: machine, opts: &e.opts}
 	return e, nil
@@ -104,7 +104,7 @@ func (e *Engine) run(g *sparse.Graph, result *Result) (err error) {
 	var seeds *partition
 	timed(PhaseSeeds, &result.Times.Seeds, func() {
 		seeds, result.Candidates = e.seeder.find(a, result.Similarity.WeightsOnly)
-		result.Significant, result.DescriptionLength = seeds.significant(), seeds.length
+		result.Significant, result.DescriptionLength = seeds.verdict.significant(), seeds.length
 	})
 	timed(PhaseRounds, &result.Times.Rounds, func() {
 		result.Objective, result.Converged = e.optimizer.run(a, seeds)

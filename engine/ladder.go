@@ -106,7 +106,7 @@ func (s *seeder) addRung(gamma float64) (next float64) {
 		top.low, gamma = gamma, gamma/rungStep
 	}
 	rung := l.top()
-	rung.length, _ = s.describer.length(s.machine, s.affinity, &rung.groups, s.affinity.edges())
+	rung.length, _ = s.describer.length(s.machine, s.affinity.model(s.affinity.edges()), &rung.groups)
 	s.candidates = append(s.candidates, Candidate{rung.count(), gamma, rung.length, false})
 	if rung.count() > 1 && rung.length < l.levels[l.best].length {
 		l.best = len(l.levels) - 1

@@ -37,30 +37,34 @@ func (m *mover) fromSingletons(l *level, penalty float64) bool {
 	l.parent, l.held = identity(l.parent, l.count()), kernels.Zeroed(l.held, l.count())
 	m.setVolumes(l.volume)
 	m.schedule.start(&l.graph, func(v int) bool { return len(l.attraction) == 0 || float64(l.attraction[v]) > penalty })
-	merged := m.run(l, l.parent, l.held, penalty)
+	merged := m.run(l, l.parent, l.held, penalty, false)
 	m.schedule.eachAwake(func(v uint32) { l.held[v] = 0 })
 	return merged
 }
 
 // improve moves nodes between clusters that are unions of those in l.parent and
 // have the volumes in m.volume. It spares a node whose gain from its parent
-// alone outweighs half of all its other links together.
-func (m *mover) improve(l *level, labels []uint32, penalty float64) {
+// alone outweighs half of all its other links together. If mayLeave, a node that
+// gains nothing from any cluster founds its own.
+func (m *mover) improve(l *level, labels []uint32, penalty float64, mayLeave bool) {
 	m.schedule.start(&l.graph, func(v int) bool {
 		held, own := float64(l.held[v]), l.volume[v]
 		return held-penalty*own*(m.volume[labels[v]]-own) < (own-l.innerOf(v)-held)/2
 	})
-	m.run(l, labels, nil, penalty)
+	m.run(l, labels, nil, penalty, mayLeave)
 }
 
 // run sweeps the awake nodes and reports whether any moved. Unless held is nil,
 // it gets each visited node's link to its cluster.
-func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64) (changed bool) {
-	volume := m.volume
+func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64, mayLeave bool) (changed bool) {
 	// The kernel counts a node against its own cluster. If that cluster wins even
 	// so, the node stays; otherwise this exact test decides.
 	gains := func(c *kernels.Choice, own float64) bool {
-		return float64(c.BestLink-c.OwnLink) > penalty*own*(volume[c.Best]-volume[c.Own]+own)
+		var target float64
+		if c.Best != nowhere {
+			target = m.volume[c.Best]
+		}
+		return float64(c.BestLink-c.OwnLink) > penalty*own*(target-m.volume[c.Own]+own)
 	}
 	visit := func(w *kernels.Worker, nodes []uint32, place int) {
 		choices, awake := m.choices[place:][:len(nodes)], m.schedule.awake[w.Index]
@@ -70,6 +74,9 @@ func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64) 
 		w.Choose(&l.graph, labels, nodes, m.rounded, choices)
 		for i, v := range nodes {
 			c := &choices[i]
+			if mayLeave && c.BestLink < c.Cost*m.rounded[c.Best] {
+				c.Best, c.BestLink = nowhere, 0
+			}
 			if c.Best == c.Own || !gains(c, l.volume[v]) {
 				c.Best, c.BestLink = c.Own, c.OwnLink
 			} else {
@@ -94,14 +101,17 @@ func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64) 
 				continue
 			}
 			// Earlier moves of this sub-round may have emptied or swollen the target.
-			if volume[c.Best] == 0 || !gains(c, l.volume[v]) {
+			if (c.Best != nowhere && m.volume[c.Best] == 0) || !gains(c, l.volume[v]) {
 				m.schedule.awake[0].set(v)
 				continue
 			}
+			if c.Best == nowhere {
+				c.Best, m.volume, m.rounded = uint32(len(m.volume)), append(m.volume, 0), append(m.rounded, 0)
+			}
 			labels[v] = c.Best
-			volume[c.Own] -= l.volume[v]
-			volume[c.Best] += l.volume[v]
-			m.rounded[c.Own], m.rounded[c.Best] = float32(volume[c.Own]), float32(volume[c.Best])
+			m.volume[c.Own] -= l.volume[v]
+			m.volume[c.Best] += l.volume[v]
+			m.rounded[c.Own], m.rounded[c.Best] = float32(m.volume[c.Own]), float32(m.volume[c.Best])
 			moved++
 		}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // refine carries a rung's clusters back to the vertices, with local moves on
-// the way, and keeps the outcome if it is the best so far.
+// the way, and leaves the outcome in s.trial.
 func (s *seeder) refine(rung int, gamma float64) {
 	levels, p := s.ladder.levels, &s.trial
 	p.labels = identity(p.labels, levels[rung].count())
@@ -25,7 +25,7 @@ func (s *seeder) refine(rung int, gamma float64) {
 		})
 		p.labels = append(p.labels[:0], s.before...)
 		if fine.keepsArcs {
-			s.mover.improve(fine, p.labels, gamma/s.affinity.total)
+			s.mover.improve(fine, p.labels, gamma/s.affinity.total, depth > 0)
 			s.account(fine, s.before, p)
 		}
 	}
@@ -33,11 +33,8 @@ func (s *seeder) refine(rung int, gamma float64) {
 
 	// The fit counts for the effective edges only, or skewed weights would make
 	// a random graph significant.
-	p.length, p.inside = s.describer.length(s.machine, s.affinity, &p.groups, s.affinity.effectiveEdges)
+	p.length, p.inside = s.describer.length(s.machine, s.affinity.model(s.affinity.effectiveEdges), &p.groups)
 	s.candidates = append(s.candidates, Candidate{p.count(), gamma, p.length, true})
-	if p.length < s.chosen.length {
-		s.chosen, s.trial = s.trial, s.chosen
-	}
 }
 
 // account updates the groups of p for the nodes whose label is not as before.
@@ -62,6 +59,9 @@ func (s *seeder) account(l *level, before []uint32, p *partition) {
 			s.movers[i].lost, s.movers[i].gained = float64(lost), float64(gained)
 		}
 	})
+	for p.count() < len(s.mover.volume) {
+		p.volume, p.inner, p.size = append(p.volume, 0), append(p.inner, 0), append(p.size, 0)
+	}
 	for _, m := range s.movers {
 		from, to, inner := before[m.node], p.labels[m.node], l.innerOf(int(m.node))
 		p.inner[from] -= m.lost + inner

@@ -10,11 +10,10 @@ import (
 type partition struct {
 	labels []uint32
 	groups
-	length float64
-	inside float64 // share of C inside clusters
+	length  float64
+	verdict verdict
+	inside  float64 // share of C inside clusters
 }
-
-func (p *partition) significant() bool { return p.length < -1e-6 }
 
 // seeder finds the partition U0 that the fuzzy rounds start from, and so c.
 type seeder struct {
@@ -25,6 +24,7 @@ type seeder struct {
 	mover      mover
 	aggregator aggregator
 	describer  describer
+	judge      judge
 
 	ladder        ladder
 	chosen, trial partition
@@ -37,17 +37,34 @@ type seeder struct {
 
 func (s *seeder) find(a *affinity, weightsOnly bool) (*partition, []Candidate) {
 	s.affinity, s.candidates, s.steps = a, nil, 0
-	s.chosen.length = math.Inf(1)
+	s.chosen.length, s.chosen.verdict = math.Inf(1), verdict{}
 	if !weightsOnly {
 		s.chooseRung()
+		if s.ladder.best > 0 {
+			s.chosen.verdict = s.judge.verdict(a, &s.chosen, false)
+		}
 	}
-	if !s.chosen.significant() {
-		s.chosen.length = math.Inf(1)
-		s.settle(1)
-		s.refine(s.ladder.best, 1)
+	if s.chosen.verdict.convincing() {
+		return &s.chosen, s.candidates
+	}
+	// The ladder may have stopped while it was cutting up something random, as
+	// the index can rise for many rungs before the pieces join.
+	for _, gamma := range [...]float64{1, 0.5} {
+		s.settle(gamma)
+		s.refine(s.ladder.best, gamma)
+		s.trial.verdict = s.judge.verdict(a, &s.trial, false)
+		unproven := s.chosen.length >= 0 && s.chosen.verdict.length >= 0
+		if (gamma == 1 && unproven) || s.trial.verdict.length < min(0, s.chosen.verdict.length) {
+			s.keepTrial()
+		}
+		if s.chosen.verdict.convincing() && weightsOnly {
+			break
+		}
 	}
 	return &s.chosen, s.candidates
 }
+
+func (s *seeder) keepTrial() { s.chosen, s.trial = s.trial, s.chosen }
 
 func (s *seeder) chooseRung() {
 	n := float64(s.affinity.linked)
@@ -76,7 +93,9 @@ func (s *seeder) refineAroundBest() {
 			continue
 		}
 		if best > 0 || l.levels[rung].length <= best*(1-clearLead) {
-			s.refine(rung, l.levels[rung].resolution())
+			if s.refine(rung, l.levels[rung].resolution()); s.trial.length < s.chosen.length {
+				s.keepTrial()
+			}
 		}
 	}
 }

@@ -95,6 +95,10 @@ type affinity struct {
 
 func (a *affinity) edges() float64 { return float64(len(a.graph.Neighbors) / 2) }
 
+func (a *affinity) model(fitEdges float64) blockModel {
+	return blockModel{vertices: float64(a.linked), edges: a.edges(), fitEdges: fitEdges, total: a.total}
+}
+
 // minTriangleRatio is the rho under which common neighbours count as noise.
 const minTriangleRatio = 1.15
 

@@ -16,7 +16,10 @@ type weightScales struct {
 	typical, largest float64
 	vary             bool
 
-	sample []float64
+	raw    []float64
+	sample []float64 // of raw, sorted
+	peaks  []float64
+	ranks  []uint8
 	linked []uint32
 	sums   chunkSums
 }
@@ -24,12 +27,15 @@ type weightScales struct {
 // sampleSize values are enough for a percentile that only serves as a cap.
 const sampleSize = 1024
 
+// Weights within roundingNoise of each other, in proportion, count as equal.
+const roundingNoise = 1e-9
+
 func (s *weightScales) measure(m *kernels.Machine, weights []float64) {
-	s.typical, s.largest, s.vary = 1, 1, false
+	s.typical, s.largest, s.vary, s.raw, s.ranks = 1, 1, false, weights, s.ranks[:0]
 	if weights == nil {
 		return
 	}
-	s.draw(len(weights), func(arc int) float64 { return weights[arc] })
+	s.sample = drawSorted(s.sample, len(weights), func(arc int) float64 { return weights[arc] })
 	// Both arcs of the heaviest edge lie above the cap, however few the edges.
 	limit := s.sample[max(0, min(len(s.sample)*95/100, len(s.sample)-3))]
 
@@ -49,7 +55,6 @@ func (s *weightScales) measure(m *kernels.Machine, weights []float64) {
 	})
 	s.typical = max(limit*(capped[0]/float64(len(weights))), math.SmallestNonzeroFloat64)
 	s.largest = math.Float64frombits(most)
-	const roundingNoise = 1e-9
 	s.vary = s.largest/math.Float64frombits(least) > 1+roundingNoise
 }
 
@@ -65,22 +70,58 @@ func (s *weightScales) outlierCap(g *sparse.Graph) float64 {
 			s.linked = append(s.linked, v)
 		}
 	}
-	s.draw(len(s.linked), func(i int) float64 {
+	s.peaks = drawSorted(s.peaks, len(s.linked), func(i int) float64 {
 		v := s.linked[i]
 		return slices.Max(weights[offsets[v]:offsets[v+1]])
 	})
-	return min(s.largest, headroom*s.sample[(len(s.sample)-1)/2])
+	return min(s.largest, headroom*s.peaks[(len(s.peaks)-1)/2])
 }
 
-// draw sorts a fixed pseudo-random sample of n values, or all of them if few.
-func (s *weightScales) draw(n int, value func(i int) float64) {
-	s.sample = kernels.Resize(s.sample, min(n, sampleSize))
-	for k := range s.sample {
+// rankSteps is the rank of a weight above all others.
+const rankSteps = math.MaxUint8
+
+// edgeRanks returns each arc's place among the sampled weights; equal weights
+// take the middle of their places.
+func (s *weightScales) edgeRanks(m *kernels.Machine) []uint8 {
+	if len(s.ranks) > 0 {
+		return s.ranks
+	}
+	// Quantiles, padded with infinity for a search without branches.
+	var steps [rankSteps + 1]uint64
+	for i := range rankSteps {
+		steps[i] = math.Float64bits(s.sample[(2*i+1)*len(s.sample)/(2*rankSteps)] * (1 - roundingNoise))
+	}
+	steps[rankSteps] = math.MaxUint64
+	var middle [rankSteps + 1]uint8 // by the number of steps at or below a weight
+	for i, first := 1, 0; i <= rankSteps; i++ {
+		if s.sample[(2*i-1)*len(s.sample)/(2*rankSteps)]*(1-roundingNoise)*(1-roundingNoise) > math.Float64frombits(steps[first]) {
+			first = i - 1
+		}
+		middle[i] = uint8((first + i) / 2)
+	}
+	s.ranks = kernels.Resize(s.ranks, len(s.raw))
+	m.For(len(s.raw), 1<<13, func(_ *kernels.Worker, from, to int) {
+		for arc := from; arc < to; arc++ {
+			bits, below := math.Float64bits(s.raw[arc]), uint8(0)
+			for half := uint8(128); half > 0; half /= 2 {
+				below += half & -uint8(indicator(steps[below+half-1] <= bits))
+			}
+			s.ranks[arc] = middle[below]
+		}
+	})
+	return s.ranks
+}
+
+// drawSorted returns a fixed pseudo-random sample of n values, or all of them if few.
+func drawSorted(sample []float64, n int, value func(i int) float64) []float64 {
+	sample = kernels.Resize(sample, min(n, sampleSize))
+	for k := range sample {
 		i := k
 		if n > sampleSize {
 			i = int(mix(uint64(k)) % uint64(n))
 		}
-		s.sample[k] = value(i)
+		sample[k] = value(i)
 	}
-	slices.Sort(s.sample)
+	slices.Sort(sample)
+	return sample
 }

@@ -10,8 +10,9 @@ const (
 	Cutoff = 0.02
 
 	minChance = 1e-12
-	// maxChance keeps 1 - chance clear of rounding noise.
-	maxChance = 0.999
+	// maxChance keeps a giant cluster from losing each member that has one link
+	// elsewhere: its share would be under its chance.
+	maxChance = 0.5
 	// sumLanes partial sums fix the order of additions at every level.
 	sumLanes = 8
 )
@@ -76,7 +77,7 @@ type graded struct {
 // neighbours, and each cluster i among them, it computes
 //
 //	share    = sum_l C_jl t_il / d_j
-//	chance   = Reach_i - d_j t_ij / T
+//	chance   = min(Reach_i - d_j t_ij / T, 1/2)
 //	s        = max(0, share - chance) / (1 - chance)
 //	evidence = deg_j (share ln(share/lambda) - share + lambda),  lambda = mu chance
 //	u        ~ s^p exp(min(0, evidence - bar))

@@ -58,7 +58,7 @@ func denseGrades(model *Model, v uint32) (u, s []float64) {
 		for k, l := range neighbors {
 			share += float64(weights[k]) * t(l, i) / model.Strength[v]
 		}
-		chance := min(max(float64(model.Reach[i])-model.Strength[v]*t(v, i)/model.Total, 1e-12), 0.999)
+		chance := min(max(float64(model.Reach[i])-model.Strength[v]*t(v, i)/model.Total, 1e-12), 0.5)
 		s[i] = max(0, share-chance) / (1 - chance)
 		lambda := float64(model.Mixing) * chance
 		evidence[i] = float64(len(neighbors)) * (share*math.Log(share/lambda) - share + lambda)

@@ -769,7 +769,7 @@ loop25:
 	VMULPS       Y1, Y3, Y1
 	VSUBPS       Y1, Y5, Y1
 	VMAXPS       all2b8cbccc<>+0(SB), Y1, Y1
-	VMINPS       all3f7fbe77<>+0(SB), Y1, Y1
+	VMINPS       all3f000000<>+0(SB), Y1, Y1
 	VSUBPS       Y1, Y4, Y2
 	VMOVUPS      all3f800000<>+0(SB), Y3
 	VSUBPS       Y1, Y3, Y3
@@ -970,15 +970,15 @@ DATA all2b8cbccc<>+48(SB)/8, $0x2b8cbccc2b8cbccc
 DATA all2b8cbccc<>+56(SB)/8, $0x2b8cbccc2b8cbccc
 GLOBL all2b8cbccc<>(SB), RODATA|NOPTR, $64
 
-DATA all3f7fbe77<>+0(SB)/8, $0x3f7fbe773f7fbe77
-DATA all3f7fbe77<>+8(SB)/8, $0x3f7fbe773f7fbe77
-DATA all3f7fbe77<>+16(SB)/8, $0x3f7fbe773f7fbe77
-DATA all3f7fbe77<>+24(SB)/8, $0x3f7fbe773f7fbe77
-DATA all3f7fbe77<>+32(SB)/8, $0x3f7fbe773f7fbe77
-DATA all3f7fbe77<>+40(SB)/8, $0x3f7fbe773f7fbe77
-DATA all3f7fbe77<>+48(SB)/8, $0x3f7fbe773f7fbe77
-DATA all3f7fbe77<>+56(SB)/8, $0x3f7fbe773f7fbe77
-GLOBL all3f7fbe77<>(SB), RODATA|NOPTR, $64
+DATA all3f000000<>+0(SB)/8, $0x3f0000003f000000
+DATA all3f000000<>+8(SB)/8, $0x3f0000003f000000
+DATA all3f000000<>+16(SB)/8, $0x3f0000003f000000
+DATA all3f000000<>+24(SB)/8, $0x3f0000003f000000
+DATA all3f000000<>+32(SB)/8, $0x3f0000003f000000
+DATA all3f000000<>+40(SB)/8, $0x3f0000003f000000
+DATA all3f000000<>+48(SB)/8, $0x3f0000003f000000
+DATA all3f000000<>+56(SB)/8, $0x3f0000003f000000
+GLOBL all3f000000<>(SB), RODATA|NOPTR, $64
 
 DATA all3f800000<>+0(SB)/8, $0x3f8000003f800000
 DATA all3f800000<>+8(SB)/8, $0x3f8000003f800000
@@ -1109,16 +1109,6 @@ DATA all3e2aaaab<>+40(SB)/8, $0x3e2aaaab3e2aaaab
 DATA all3e2aaaab<>+48(SB)/8, $0x3e2aaaab3e2aaaab
 DATA all3e2aaaab<>+56(SB)/8, $0x3e2aaaab3e2aaaab
 GLOBL all3e2aaaab<>(SB), RODATA|NOPTR, $64
-
-DATA all3f000000<>+0(SB)/8, $0x3f0000003f000000
-DATA all3f000000<>+8(SB)/8, $0x3f0000003f000000
-DATA all3f000000<>+16(SB)/8, $0x3f0000003f000000
-DATA all3f000000<>+24(SB)/8, $0x3f0000003f000000
-DATA all3f000000<>+32(SB)/8, $0x3f0000003f000000
-DATA all3f000000<>+40(SB)/8, $0x3f0000003f000000
-DATA all3f000000<>+48(SB)/8, $0x3f0000003f000000
-DATA all3f000000<>+56(SB)/8, $0x3f0000003f000000
-GLOBL all3f000000<>(SB), RODATA|NOPTR, $64
 
 DATA all3ca3d70a<>+0(SB)/8, $0x3ca3d70a3ca3d70a
 DATA all3ca3d70a<>+8(SB)/8, $0x3ca3d70a3ca3d70a
@@ -1702,7 +1692,7 @@ loop53:
 	VMULPS        Z1, Z2, Z1
 	VSUBPS        Z1, Z4, Z1
 	VMAXPS        all2b8cbccc<>+0(SB), Z1, Z1
-	VMINPS        all3f7fbe77<>+0(SB), Z1, Z1
+	VMINPS        all3f000000<>+0(SB), Z1, Z1
 	VSUBPS        Z1, Z3, Z2
 	VMOVUPS       all3f800000<>+0(SB), Z4
 	VSUBPS        Z1, Z4, Z4

@@ -112,7 +112,7 @@ func (l *layout) numericColumn(rows [][][]byte, column int) bool {
 }
 
 // isHeader takes a first line for a header if it holds no number, its first two
-// fields are not used as ids, and it has well-known names or stands over numeric ids.
+// fields resemble no id, and it has well-known names or stands over numeric ids.
 func (l *layout) isHeader(first [][]byte, rest [][][]byte) bool {
 	if slices.ContainsFunc(first, l.numeric) {
 		return false
@@ -122,15 +122,19 @@ func (l *layout) isHeader(first [][]byte, rest [][][]byte) bool {
 	if weightColumn(names) >= 2 {
 		return true
 	}
-	recurs := func(field []byte) bool {
-		return len(field) > 0 && (bytes.Equal(field, first[0]) || bytes.Equal(field, first[1]))
-	}
-	if slices.ContainsFunc(rest, func(row [][]byte) bool {
-		return slices.ContainsFunc(row, recurs) && !slices.EqualFunc(row, first, bytes.Equal)
-	}) {
-		return false
+	likeFirst := func(id []byte) bool { return resembles(id, first[0]) || resembles(id, first[1]) }
+	for _, row := range rest {
+		if slices.ContainsFunc(row, likeFirst) && !slices.EqualFunc(row, first, bytes.Equal) {
+			return false
+		}
 	}
 	return knownEnds || (l.numericColumn(rest, 0) && l.numericColumn(rest, 1))
+}
+
+// resembles reports whether two fields are single letters, or differ at most in a final number.
+func resembles(a, b []byte) bool {
+	stemA, stemB := bytes.TrimRight(a, "0123456789"), bytes.TrimRight(b, "0123456789")
+	return len(stemA) > 0 && (bytes.Equal(stemA, stemB) || len(a) == 1 && len(b) == 1)
 }
 
 func (l *layout) readHeader(first [][]byte, rest [][][]byte) error {

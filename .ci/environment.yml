@@ -1,0 +1,6 @@
+channels:
+  - conda-forge
+dependencies:
+  - golangci-lint=2.12
+  - mypy
+  - ruff

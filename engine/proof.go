@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"github.com/penumbra-graph/penumbra/kernels"
+)
+
+// verdict says how far the graph itself bears out a partition.
+//
+// The index that chooses c works on C, which is derived from the edges, so it
+// overstates the evidence. A verdict counts each edge once and each weight by
+// its rank. Unlike the index, it compares partitions across similarities.
+type verdict struct {
+	// length is the description length by edge counts, less the evidence in the weights.
+	length float64
+	// proven is the share of the vertices in clusters that have a negative
+	// length on their own, against the rest of the graph as one.
+	proven float64
+}
+
+func (v verdict) significant() bool { return v.length < -1e-6 || v.proven > 0 }
+
+// convincing reports whether most of the partition is more than chance.
+func (v verdict) convincing() bool { return v.length < -1e-6 && v.proven > 0.5 }
+
+// judge gives verdicts.
+type judge struct {
+	machine   *kernels.Machine
+	describer describer
+	counted   groups    // with degrees as volumes and arcs as inner sums
+	ranks     []float64 // of the weights of each cluster's inner edges, summed
+	inner     []uint32  // arcs, by vertex
+	innerRank []float32 // by vertex
+	vertices  []uint32
+	sums      chunkSums
+}
+
+// verdict ranks the weights only if asked to, or if the edges do not convince.
+func (j *judge) verdict(a *affinity, p *partition, weigh bool) verdict {
+	j.countEdges(a, p)
+	if !weigh || !a.weights.vary {
+		if v := j.score(a, func(_, _ float64) float64 { return 0 }); v.convincing() || !a.weights.vary {
+			return v
+		}
+	}
+	allRanks := j.rankWeights(a, p)
+	// Ranks are uniform, so a mean of m of them strays by x with a probability of
+	// at most exp(-6 m x^2).
+	return j.score(a, func(edges, ranks float64) float64 {
+		others := a.edges() - edges
+		if edges == 0 || others == 0 {
+			return 0
+		}
+		lead := max(0, ranks/edges-(allRanks-ranks)/others)
+		return 6 * edges * others / a.edges() * lead * lead
+	})
+}
+
+func (j *judge) score(a *affinity, weightEvidence func(edges, ranks float64) float64) verdict {
+	g, n, arcs := &j.counted, float64(a.linked), 2*a.edges()
+	model := blockModel{vertices: n, edges: a.edges(), fitEdges: a.edges(), total: arcs}
+	totals := j.sums.over(j.machine, g.count(), 256, func(_ *kernels.Worker, from, to int) (chunk sums) {
+		for i := from; i < to; i++ {
+			size := float64(g.size[i])
+			pair := model.cluster(size, g.volume[i], g.inner[i])
+			pair.add(model.cluster(n-size, arcs-g.volume[i], arcs-2*g.volume[i]+g.inner[i]))
+			alone := size < n && model.length(pair, 2) < weightEvidence(g.inner[i]/2, j.ranks[i])
+			chunk.add(sums{size * float64(indicator(alone)), g.inner[i] / 2, j.ranks[i]})
+		}
+		return chunk
+	})
+	length, _ := j.describer.length(j.machine, model, g)
+	return verdict{length: length - weightEvidence(totals[1], totals[2]), proven: totals[0] / n}
+}
+
+func (j *judge) countEdges(a *affinity, p *partition) {
+	n := len(p.labels)
+	j.vertices, j.inner = identity(j.vertices, n), kernels.Resize(j.inner, n)
+	j.machine.For(n, a.graph.Batch(), func(w *kernels.Worker, from, to int) {
+		arcs := w.Arcs(&a.graph, p.labels, j.vertices[from:to])
+		for v := from; v < to; v++ {
+			labels, _ := arcs.Row(v - from)
+			own, count := p.labels[v], 0
+			for _, label := range labels {
+				count += indicator(label == own)
+			}
+			j.inner[v] = uint32(count)
+		}
+	})
+	g := &j.counted
+	g.volume, g.inner, g.size = kernels.Zeroed(g.volume, p.count()), kernels.Zeroed(g.inner, p.count()), p.size
+	j.ranks = kernels.Zeroed(j.ranks, p.count())
+	for v, label := range p.labels {
+		if label != nowhere {
+			g.volume[label] += float64(a.graph.Ends[v] - a.graph.Starts[v])
+			g.inner[label] += float64(j.inner[v])
+		}
+	}
+}
+
+// rankWeights fills j.ranks and returns the sum of all edges' ranks.
+func (j *judge) rankWeights(a *affinity, p *partition) float64 {
+	ranks := a.weights.edgeRanks(j.machine)
+	j.innerRank = kernels.Resize(j.innerRank, len(p.labels))
+	total := j.sums.over(j.machine, len(p.labels), a.graph.Batch(), func(_ *kernels.Worker, from, to int) sums {
+		var all int
+		for v := from; v < to; v++ {
+			var inner int
+			for arc := a.graph.Starts[v]; arc < a.graph.Ends[v]; arc++ {
+				all += int(ranks[arc])
+				inner += int(ranks[arc]) & -indicator(p.labels[a.graph.Neighbors[arc]] == p.labels[v])
+			}
+			j.innerRank[v] = float32(inner)
+		}
+		return sums{float64(all)}
+	})
+	for v, label := range p.labels {
+		if label != nowhere {
+			j.ranks[label] += float64(j.innerRank[v]) / (2 * rankSteps)
+		}
+	}
+	return total[0] / (2 * rankSteps)
+}

@@ -1,0 +1,117 @@
+package metrics
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+// The values are those of scikit-learn 1.9's adjusted_mutual_info_score.
+func TestAMIMatchesScikitLearn(t *testing.T) {
+	for _, c := range []struct {
+		n, p, q       int
+		mean, largest float64
+	}{
+		{10, 2, 3, 0.48517865424794326, 0.3844542481136738},
+		{100, 7, 4, 0.03298768826034672, 0.02816210815100255},
+		{5000, 60, 45, 0.18123585610233195, 0.17788716096493123},
+		{200000, 30, 500, 0.14093493447826935, 0.10685962603620608},
+	} {
+		a, b := make([]int, c.n), make([]int, c.n)
+		for i := range a {
+			if a[i], b[i] = i*c.p/c.n, i*c.q/c.n; i%3 > 0 {
+				a[i] = int(int64(i) * int64(i) / 7 % int64(c.p))
+			}
+		}
+		for average, want := range map[Average]float64{Arithmetic: c.mean, Max: c.largest} {
+			if got, err := AMI(a, b, average); err != nil || math.Abs(got-want) > 1e-9 {
+				t.Errorf("n = %d: got %v, want %v: %v", c.n, got, want, err)
+			}
+		}
+	}
+}
+
+func TestAMIAtTheExtremes(t *testing.T) {
+	for _, c := range []struct {
+		a, b []int
+		want float64
+	}{
+		{[]int{0, 1, 2}, []int{7, 8, 9}, 1},
+		{[]int{4, 4, 4}, []int{1, 1, 1}, 1},
+		{[]int{4, 4, 4}, []int{0, 0, 1}, 0},
+		{[]int{0, 1, 2}, []int{0, 0, 1}, 0},
+		{[]int{-1, -1, 5, 5}, []int{0, 1, 2, 2}, 1},
+	} {
+		if got, err := AMI(c.a, c.b, Arithmetic); err != nil || got != c.want {
+			t.Errorf("%v against %v: got %v, want %v: %v", c.a, c.b, got, c.want, err)
+		}
+	}
+	if _, err := AMI([]int{1}, []int{1, 2}, Max); err == nil {
+		t.Error("labelings of two lengths were accepted")
+	}
+}
+
+func span(from, to uint32) (set []uint32) {
+	for item := from; item < to; item++ {
+		set = append(set, item)
+	}
+	return set
+}
+
+// The last two values are those of NetworKit 11.2's OverlappingNMIDistance.
+func TestONMIMatchesKnownValues(t *testing.T) {
+	for _, c := range []struct {
+		a, b      [][]uint32
+		n         int
+		want, off float64
+	}{
+		{[][]uint32{{0, 1}, {2, 4}, {3}, {5}}, [][]uint32{{0, 2}, {3, 4}, {1}, {5}}, 6, 0.423228, 1e-6},
+		{[][]uint32{span(0, 9)}, [][]uint32{span(0, 9)}, 9, 1, 0},
+		{[][]uint32{span(0, 9)}, nil, 9, 0, 0},
+		{[][]uint32{span(0, 40), span(30, 70), span(65, 100)}, [][]uint32{span(0, 50), span(45, 100), span(10, 20)}, 100, 0.3830653041082186, 1e-9},
+		{[][]uint32{span(0, 90), span(95, 97)}, [][]uint32{span(92, 93), span(0, 30), span(80, 99)}, 100, 0.03295630878926947, 1e-9},
+	} {
+		if got, err := ONMI(c.a, c.b, c.n); err != nil || math.Abs(got-c.want) > c.off {
+			t.Errorf("got %v, want %v: %v", got, c.want, err)
+		}
+	}
+	for _, bad := range [][]uint32{{1, 1}, {3}} {
+		if _, err := ONMI([][]uint32{bad}, nil, 3); err == nil {
+			t.Errorf("the set %v was accepted", bad)
+		}
+	}
+}
+
+func TestONMISkipsOnlyPairsThatCannotCount(t *testing.T) {
+	const n = 200
+	random := rand.New(rand.NewPCG(1, 1))
+	draw := func() (sets [][]uint32) {
+		for range 1 + random.IntN(6) {
+			size := uint32(math.Pow(n-1, random.Float64()))
+			from := random.Uint32N(n - size)
+			sets = append(sets, span(from, from+size))
+		}
+		return sets
+	}
+	allPairs := func(a, b [][]uint32) (total, explained float64) {
+		for _, x := range a {
+			least := setEntropy(len(x), n)
+			for _, y := range b {
+				shared := max(0, int(min(x[len(x)-1], y[len(y)-1]))+1-int(max(x[0], y[0])))
+				least = min(least, conditionalEntropy(len(x), len(y), shared, n))
+			}
+			total, explained = total+setEntropy(len(x), n), explained+setEntropy(len(x), n)-least
+		}
+		return total, explained
+	}
+	for range 500 {
+		a, b := draw(), draw()
+		entropyA, explainedA := allPairs(a, b)
+		entropyB, explainedB := allPairs(b, a)
+		got, _ := ONMI(a, b, n)
+		self, _ := ONMI(a, a, n)
+		if want := (explainedA + explainedB) / 2 / max(entropyA, entropyB); math.Abs(got-want) > 1e-12 || math.Abs(self-1) > 1e-12 {
+			t.Fatalf("got %v, want %v; against itself %v", got, want, self)
+		}
+	}
+}
