@@ -8,6 +8,7 @@ import "fmt"
 //
 //	(H(A) - H(A|B) + H(B) - H(B|A)) / (2 max(H(A), H(B)))
 //
+// As in the authors' program and NetworKit, only sets that meet are compared.
 // It lies between 0 and 1, and is 1 for a cover against itself. It is an error
 // for a set to repeat an item or hold one that is not below n.
 func ONMI(a, b [][]uint32, n int) (float64, error) {
@@ -56,18 +57,10 @@ func newCover(sets [][]uint32, n int) (*cover, error) {
 }
 
 // explainedBy returns H(c), and H(c) - H(c|other). Each set is explained by the
-// one set of other that tells most about it. Two disjoint sets can only count
-// if they hold half of all items together, so smaller ones are never paired.
+// one set of other that tells most about it, among those that it meets.
 func (c *cover) explainedBy(other *cover) (total, explained float64) {
-	n := len(c.setsOf)
-	large := func(set []uint32) bool { return len(set) >= n/4 }
-	var all, largeOnes, met []uint32
-	for j, set := range other.sets {
-		if all = append(all, uint32(j)); large(set) {
-			largeOnes = append(largeOnes, uint32(j))
-		}
-	}
-	shared := make([]int, len(other.sets))
+	n, shared := len(c.setsOf), make([]int, len(other.sets))
+	var met []uint32
 	for _, set := range c.sets {
 		met = met[:0]
 		for _, item := range set {
@@ -77,15 +70,10 @@ func (c *cover) explainedBy(other *cover) (total, explained float64) {
 				}
 			}
 		}
-		if large(set) {
-			met = append(met, all...)
-		}
 		own := setEntropy(len(set), n)
 		unexplained := own
-		for _, j := range append(met, largeOnes...) {
-			unexplained = min(unexplained, conditionalEntropy(len(set), len(other.sets[j]), shared[j], n))
-		}
 		for _, j := range met {
+			unexplained = min(unexplained, conditionalEntropy(len(set), len(other.sets[j]), shared[j], n))
 			shared[j] = 0
 		}
 		total, explained = total+own, explained+own-unexplained
