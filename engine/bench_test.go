@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/penumbra-graph/penumbra/sparse"
@@ -13,8 +12,8 @@ func reportEdges(b *testing.B, g *sparse.Graph) {
 	b.ReportMetric(float64(g.Edges())*float64(b.N)/b.Elapsed().Seconds(), "edges/s")
 }
 
-func benchmarkCluster(b *testing.B, g *sparse.Graph) {
-	e, _ := New(Options{})
+func benchmarkCluster(b *testing.B, g *sparse.Graph, opts Options) {
+	e, _ := New(opts)
 	run := func() {
 		if _, err := e.Cluster(b.Context(), g); err != nil {
 			b.Fatal(err)
@@ -30,7 +29,28 @@ func benchmarkCluster(b *testing.B, g *sparse.Graph) {
 // BenchmarkCluster times the whole run of a reused engine.
 func BenchmarkCluster(b *testing.B) {
 	for _, vertices := range []int{200, 5000, 200_000} {
-		b.Run(fmt.Sprint("vertices=", vertices), func(b *testing.B) { benchmarkCluster(b, planted(b, vertices).Graph) })
+		b.Run(fmt.Sprint("vertices=", vertices), func(b *testing.B) { benchmarkCluster(b, planted(b, vertices).Graph, Options{}) })
+	}
+}
+
+// BenchmarkOptions times the other ways to choose c, and attributes, with
+// hundreds and with thousands of clusters.
+func BenchmarkOptions(b *testing.B) {
+	for _, vertices := range []int{20_000, 200_000} {
+		p := planted(b, vertices)
+		c := len(p.Clusters)
+		for _, way := range []struct {
+			name string
+			opts Options
+		}{
+			{"given", Options{Clusters: c}},
+			{"range-of-10", Options{Clusters: c - 5, MaxClusters: c + 4}},
+			{"resolution", Options{Resolution: 10}},
+			{"density", Options{Density: 0.1}},
+			{"attributes", Options{Attributes: topicWords(vertices, 10, 0.5, func(v int) int { return int(p.Labels[v][0]) })}},
+		} {
+			b.Run(fmt.Sprintf("vertices=%d/%s", vertices, way.name), func(b *testing.B) { benchmarkCluster(b, p.Graph, way.opts) })
+		}
 	}
 }
 
@@ -65,7 +85,7 @@ func BenchmarkShape(b *testing.B) {
 			return s
 		}},
 	} {
-		b.Run(shape.name, func(b *testing.B) { benchmarkCluster(b, shape.draw().graph(b)) })
+		b.Run(shape.name, func(b *testing.B) { benchmarkCluster(b, shape.draw().graph(b), Options{}) })
 	}
 }
 
@@ -74,20 +94,16 @@ func BenchmarkPhase(b *testing.B) {
 	g := planted(b, 200_000).Graph
 	e, _ := New(Options{})
 	a := &e.affinity
-	var seeds partition
+	var seeds *partition
 	phases := []func(){
 		PhaseSimilarity: func() { a.compute(e.machine, g, &e.opts) },
 		PhaseSeeds: func() {
-			found, _ := e.seeder.find(a, false)
-			seeds = *found
+			e.seeder.start(a)
+			seeds = e.seeder.automatic(false)
 		},
-		PhaseRounds: func() {
-			start := seeds
-			start.labels = slices.Clone(seeds.labels)
-			e.optimizer.run(a, &start)
-		},
+		PhaseRounds: func() { e.optimizer.run(a, seeds, nil) },
 		PhaseFinish: func() {
-			if _, err := e.finisher.run(&a.graph, &e.optimizer.table); err != nil {
+			if _, err := e.finisher.run(&a.graph, &e.optimizer.table, tidying{split: true, mergeDuplicates: true}); err != nil {
 				b.Error(err)
 			}
 		},

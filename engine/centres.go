@@ -7,13 +7,13 @@ import (
 )
 
 // centre holds the three centres of a cluster as two factors: a member of the
-// upper approximation weighs t = factor * u^m.
+// upper approximation weighs t = factor * (u / its largest u)^m.
 type centre struct{ coreFactor, boundaryFactor float32 }
 
 // centreSums are sums over the members of a cluster.
 type centreSums struct {
 	mass                   float64 // u d, over all members
-	core, boundary         float64 // u^m d
+	core, boundary         float64 // (u / largest u)^m d
 	coreSize, boundarySize uint32
 }
 
@@ -64,9 +64,9 @@ func (o *optimizer) updateCentres() {
 			switch {
 			case i >= int(r.upper):
 			case r.core():
-				sum.core, sum.coreSize = sum.core+o.raise(member.degree)*strength[v], sum.coreSize+1
+				sum.core, sum.coreSize = sum.core+strength[v], sum.coreSize+1
 			default:
-				sum.boundary, sum.boundarySize = sum.boundary+o.raise(member.degree)*strength[v], sum.boundarySize+1
+				sum.boundary, sum.boundarySize = sum.boundary+o.raise(r, i)*strength[v], sum.boundarySize+1
 			}
 		}
 	}
@@ -94,7 +94,7 @@ func (o *optimizer) pull(r *row, out *kernels.Pull) {
 		if r.core() {
 			factor = o.centres[member.cluster].coreFactor
 		}
-		out.Clusters[i], out.Weights[i] = member.cluster, pullWeight(factor, o.raise(member.degree))
+		out.Clusters[i], out.Weights[i] = member.cluster, pullWeight(factor, o.raise(r, i))
 	}
 }
 
@@ -103,10 +103,12 @@ func pullWeight(factor float32, raised float64) float32 {
 	return float32(kernels.PullScale * min(max(float64(factor)*raised, smallest), maxPull))
 }
 
-// raise returns u^m.
-func (o *optimizer) raise(degree float32) float64 {
+// raise returns (u / the vertex's largest u)^m for the i-th membership of a row.
+// Plain u^m would all but silence a vertex that is fully in several clusters.
+func (o *optimizer) raise(r *row, i int) float64 {
+	relative := float64(r.ties[i].degree) / float64(r.ties[0].degree)
 	if o.opts.Fuzzifier == 2 {
-		return float64(degree) * float64(degree)
+		return relative * relative
 	}
-	return math.Pow(float64(degree), o.opts.Fuzzifier)
+	return math.Pow(relative, o.opts.Fuzzifier)
 }

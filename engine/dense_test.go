@@ -62,7 +62,7 @@ func newDense(g *sparse.Graph) *dense {
 
 // pulls returns t for the memberships u[cluster][vertex].
 func (m *dense) pulls(u [][]float64, fuzzifier float64) [][]float64 {
-	upper, uppers := matrix(len(u), m.n), make([]float64, m.n)
+	upper, raised, uppers := matrix(len(u), m.n), matrix(len(u), m.n), make([]float64, m.n)
 	for j := range m.n {
 		var top float64
 		for i := range u {
@@ -70,6 +70,7 @@ func (m *dense) pulls(u [][]float64, fuzzifier float64) [][]float64 {
 		}
 		for i := range u {
 			upper[i][j] = float64(indicator(u[i][j] >= 0.25*top))
+			raised[i][j] = math.Pow(u[i][j]/top, fuzzifier)
 			uppers[j] += upper[i][j]
 		}
 	}
@@ -79,7 +80,7 @@ func (m *dense) pulls(u [][]float64, fuzzifier float64) [][]float64 {
 		var mass, lowerNorm, upperNorm, lowerSize, upperSize float64
 		for l := range m.n {
 			lower := upper[i][l] * float64(indicator(uppers[l] == 1))
-			vLower[l], vUpper[l] = lower*math.Pow(u[i][l], fuzzifier), upper[i][l]*math.Pow(u[i][l], fuzzifier)
+			vLower[l], vUpper[l] = lower*raised[i][l], upper[i][l]*raised[i][l]
 			mass, lowerNorm, upperNorm = mass+u[i][l]*m.d[l], lowerNorm+vLower[l]*m.d[l], upperNorm+vUpper[l]*m.d[l]
 			lowerSize, upperSize = lowerSize+lower, upperSize+upper[i][l]
 		}
@@ -111,7 +112,7 @@ func (m *dense) memberships(t [][]float64, j int, fuzzifier, mixing float64) (u 
 		sum += math.Pow(s[i], p)
 	}
 	top := slices.Max(s)
-	bar := min(math.Log(float64(len(t)))+1.5, evidence[slices.Index(s, top)])
+	bar := min(math.Log(float64(len(t)))-2.5+5*top/(1-mixing), evidence[slices.Index(s, top)])
 	u = make([]float64, len(t))
 	for i := range u {
 		if s[i] > 0 {
@@ -166,12 +167,13 @@ func TestEngineMatchesTheDenseFormulas(t *testing.T) {
 			e, _ := New(Options{Kernels: level, Fuzzifier: fuzzifier, MaxRounds: 3})
 			err := e.machine.Run(t.Context(), func() {
 				checkPairs(t, m, e.affinity.compute(e.machine, g, &e.opts))
-				seeds, _ := e.seeder.find(&e.affinity, false)
+				e.seeder.start(&e.affinity)
+				seeds := e.seeder.automatic(false)
 				length, mixing := m.length(seeds.labels)
 				if !near(seeds.length, length, 1e-3) {
 					t.Errorf("L = %v, want %v", seeds.length, length)
 				}
-				e.optimizer.run(&e.affinity, seeds)
+				e.optimizer.run(&e.affinity, seeds, nil)
 				checkNextRound(t, m, &e.optimizer, mixing)
 			})
 			if err != nil {

@@ -51,6 +51,19 @@ func (d *describer) length(m *kernels.Machine, model blockModel, g *groups) (len
 	return model.length(totals, float64(g.count())), model.inside(totals)
 }
 
+// handicap is the lead that a coarser partition needs, per factor of e in c. The
+// length scores hard labels, so a vertex in two clusters counts against keeping them apart.
+const handicap = 0.05
+
+// prefers reports whether a partition beats a rival, given their lengths and
+// numbers of clusters.
+func prefers(length float64, clusters int, rival float64, rivalClusters int) bool {
+	if length >= 0 || rival >= 0 {
+		return length < rival
+	}
+	return length < rival*math.Pow(float64(rivalClusters)/float64(clusters), handicap)
+}
+
 func pairsOf(n float64) float64 { return n * (n - 1) / 2 }
 
 // xLogRatio is x ln(x/y), with 0 ln 0 = 0.
@@ -73,9 +86,11 @@ func saturation(edges, pairs float64) float64 {
 	return pairs * ((1-filled)*math.Log1p(-filled) + filled)
 }
 
-func logFactorial(n float64) float64 {
-	value, _ := math.Lgamma(n + 1)
+func logGamma(x float64) float64 {
+	value, _ := math.Lgamma(x)
 	return value
 }
+
+func logFactorial(n float64) float64 { return logGamma(n + 1) }
 
 func logBinomial(n, k float64) float64 { return logFactorial(n) - logFactorial(k) - logFactorial(n-k) }

@@ -12,6 +12,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/penumbra-graph/penumbra/kernels"
@@ -38,6 +39,10 @@ type Engine struct {
 	seeder    seeder
 	optimizer optimizer
 	finisher  finisher
+	blender   blender
+
+	similarity *Similarity
+	times      Times
 }
 
 // New returns an Engine, or an error if an option is out of range or its
@@ -59,6 +64,7 @@ func New(opts Options) (*Engine, error) {
 	e.seeder = seeder{machine: machine, opts: &e.opts, mover: mover{schedule: &e.schedule}, judge: judge{machine: machine}}
 	e.optimizer = optimizer{machine: machine, opts: &e.opts, schedule: &e.schedule}
 	e.finisher = finisher{machine: machine, opts: &e.opts}
+	e.blender = blender{machine: machine, opts: &e.opts, optimizer: &e.optimizer, judge: &e.seeder.judge}
 	return e, nil
 }
 
@@ -70,9 +76,12 @@ func (e *Engine) Cluster(ctx context.Context, g *sparse.Graph) (*Result, error) 
 	if g == nil {
 		return nil, errNilGraph
 	}
-	result := &Result{Kernels: e.machine.Level(), Workers: e.machine.Workers(), fuzzifier: e.opts.Fuzzifier}
+	if attributes := e.opts.Attributes; attributes != nil && attributes.Vertices() > g.Vertices() {
+		return nil, fmt.Errorf("the attributes describe %d vertices, but the graph has %d", attributes.Vertices(), g.Vertices())
+	}
+	var result *Result
 	var err error
-	if cancelled := e.machine.Run(ctx, func() { err = e.run(g, result) }); cancelled != nil {
+	if cancelled := e.machine.Run(ctx, func() { result, err = e.run(ctx, g) }); cancelled != nil {
 		return nil, cancelled
 	}
 	if err != nil {
@@ -81,38 +90,96 @@ func (e *Engine) Cluster(ctx context.Context, g *sparse.Graph) (*Result, error) 
 	return result, nil
 }
 
-func (e *Engine) run(g *sparse.Graph, result *Result) (err error) {
-	timed := func(phase Phase, elapsed *time.Duration, work func()) {
-		e.opts.announce(phase, 0)
-		start := time.Now()
-		work()
-		*elapsed = time.Since(start)
+func (e *Engine) run(ctx context.Context, g *sparse.Graph) (result *Result, err error) {
+	e.times, e.schedule.salt = Times{}, mix(e.opts.Seed)
+	e.timed(PhaseSimilarity, func() { e.similarity = e.affinity.compute(e.machine, g, &e.opts) })
+	e.seeder.start(&e.affinity)
+	if e.opts.Attributes != nil {
+		e.timed(PhaseSeeds, func() { e.blender.start(&e.affinity) })
 	}
-	e.schedule.salt = mix(e.opts.Seed)
-	a := &e.affinity
-
-	timed(PhaseSimilarity, &result.Times.Similarity, func() {
-		result.Similarity = a.compute(e.machine, g, &e.opts)
-		result.strength = a.strength
-	})
-	if g.Edges() == 0 {
-		result.Converged = true
-		result.Memberships, err = sparse.NewMemberships(0, make([]int64, g.Vertices()+1), nil, e.opts.Threshold)
-		return err
+	if e.opts.Clusters > 0 {
+		result, err = e.runRange(ctx)
+	} else {
+		result, err = e.runAutomatic()
 	}
+	if err != nil {
+		return nil, err
+	}
+	if result.Levels = e.seeder.levels; e.opts.AllLevels && e.opts.Clusters == 0 && g.Edges() > 0 {
+		e.timed(PhaseSeeds, e.seeder.descendFully)
+		result.Levels = e.seeder.ladder.list()
+	}
+	result.Times = e.times
+	return result, nil
+}
 
+func (e *Engine) runAutomatic() (*Result, error) {
 	var seeds *partition
-	timed(PhaseSeeds, &result.Times.Seeds, func() {
-		seeds, result.Candidates = e.seeder.find(a, result.Similarity.WeightsOnly)
-		result.Significant, result.DescriptionLength = seeds.verdict.significant(), seeds.length
+	e.timed(PhaseSeeds, func() {
+		switch {
+		case e.affinity.linked == 0:
+		case e.opts.Density > 0:
+			seeds = e.seeder.byDensity(e.opts.Density)
+		case e.opts.Resolution > 0:
+			seeds = e.seeder.tryResolution(e.opts.Resolution)
+		default:
+			seeds = e.seeder.automatic(e.similarity.WeightsOnly)
+		}
 	})
-	timed(PhaseRounds, &result.Times.Rounds, func() {
-		result.Objective, result.Converged = e.optimizer.run(a, seeds)
+	result, err := e.complete(seeds, 0)
+	if err == nil && e.opts.MinSize > 1 {
+		split := result.Attributes == nil || result.Attributes.Share == 0
+		e.timed(PhaseFinish, func() { result.Memberships, err = e.enforceMinSize(result.Memberships, split) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	result.Curve = e.seeder.curve
+	return result, nil
+}
+
+// complete runs the fuzzy rounds from the seeds, which are nil if the edges give
+// none. A count above 0 is the number of clusters that must come out.
+func (e *Engine) complete(seeds *partition, count int) (result *Result, err error) {
+	result = &Result{
+		Converged: true, Similarity: e.similarity, Kernels: e.machine.Level(), Workers: e.machine.Workers(),
+		strength: e.affinity.strength, fuzzifier: e.opts.Fuzzifier,
+	}
+	result.describeBy(e.opts.Attributes)
+	tidy := tidying{split: count == 0, mergeDuplicates: count == 0}
+	e.timed(PhaseRounds, func() {
+		if e.opts.Attributes != nil {
+			if blended := e.blender.run(seeds, count, result); blended != nil {
+				seeds, tidy.split = blended, false
+				return
+			}
+		}
+		if seeds != nil {
+			result.Objective, result.Converged = e.optimizer.run(&e.affinity, seeds, nil)
+			result.Significant, result.DescriptionLength = seeds.verdict.significant(), seeds.length
+		}
 	})
-	timed(PhaseFinish, &result.Times.Finish, func() {
-		result.Memberships, err = e.finisher.run(&a.graph, &e.optimizer.table)
+	switch {
+	case seeds == nil && count > 0:
+		return nil, e.tooManyClusters(count)
+	case seeds == nil:
+		result.Memberships, err = sparse.NewMemberships(0, make([]int64, e.affinity.graph.Nodes()+1), nil, e.opts.Threshold)
+		return result, err
+	}
+	e.timed(PhaseFinish, func() {
+		if count > 0 {
+			e.optimizer.table.holdCount(seeds, e.opts.MinSize)
+		}
+		result.Memberships, err = e.finisher.run(&e.affinity.graph, &e.optimizer.table, tidy)
 	})
-	return err
+	return result, err
+}
+
+func (e *Engine) timed(phase Phase, work func()) {
+	e.opts.announce(phase, 0)
+	start := time.Now()
+	work()
+	*[...]*time.Duration{&e.times.Similarity, &e.times.Seeds, &e.times.Rounds, &e.times.Finish}[phase] += time.Since(start)
 }
 
 func (o *Options) announce(phase Phase, step int) {

@@ -43,6 +43,11 @@ func TestBadOptionsAreRefusedByName(t *testing.T) {
 		"Threshold":     {{Threshold: -1}, {Threshold: 1.5}, {Threshold: nan}},
 		"Tolerance":     {{Tolerance: -1}, {Tolerance: 1}, {Tolerance: nan}},
 		"MaxRounds":     {{MaxRounds: -1}},
+		"Clusters":      {{Clusters: -1}},
+		"MaxClusters":   {{MaxClusters: 3}, {Clusters: 4, MaxClusters: 3}},
+		"Resolution":    {{Resolution: -1}, {Resolution: nan}, {Resolution: 1, Clusters: 2}},
+		"Density":       {{Density: 1}, {Density: 0.1, Resolution: 1}},
+		"MinSize":       {{MinSize: -1}},
 		"Workers":       {{Workers: -1}, {Workers: 1 << 30}},
 	} {
 		for _, opts := range cases {

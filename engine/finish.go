@@ -39,12 +39,21 @@ type fate struct {
 	number     uint32 // in the result, or nowhere
 }
 
-func (f *finisher) run(g *kernels.Graph, t *table) (*sparse.Memberships, error) {
+// tidying says which changes to the number of clusters are wanted.
+type tidying struct{ split, mergeDuplicates bool }
+
+func (f *finisher) run(g *kernels.Graph, t *table, tidy tidying) (*sparse.Memberships, error) {
 	f.copyRows(t)
-	f.listUpper(t)
-	f.findPieces(g)
-	f.splitPieces(g)
-	clusters := f.numberClusters()
+	f.fates = kernels.Resize(f.fates, t.clusters)
+	for cluster := range f.fates {
+		f.fates[cluster] = fate{origin: uint32(cluster), number: nowhere}
+	}
+	if tidy.split {
+		f.listUpper(t.clusters)
+		f.findPieces(g)
+		f.splitPieces(g)
+	}
+	clusters := f.numberClusters(tidy)
 	f.relabel()
 	offsets, entries := f.offsets, f.entries
 	f.offsets, f.entries = nil, nil
@@ -78,7 +87,7 @@ func (f *finisher) copyRows(t *table) {
 				}
 				out[i] = sparse.Membership{
 					Cluster: member.cluster, Region: region,
-					Degree: float64(member.degree), Support: float64(min(member.support, 1)),
+					Degree: float64(member.degree), Support: float64(member.support),
 				}
 			}
 		}
@@ -86,8 +95,8 @@ func (f *finisher) copyRows(t *table) {
 }
 
 // listUpper counting-sorts the members of upper approximations by cluster.
-func (f *finisher) listUpper(t *table) {
-	next := kernels.Zeroed(f.bounds, t.clusters+2)
+func (f *finisher) listUpper(clusters int) {
+	next := kernels.Zeroed(f.bounds, clusters+2)
 	for i := range f.entries {
 		next[f.entries[i].Cluster+2] += indicator(f.entries[i].Region != sparse.Outside)
 	}
@@ -95,7 +104,7 @@ func (f *finisher) listUpper(t *table) {
 		next[i] += next[i-1]
 	}
 	f.members = kernels.Resize(f.members, next[len(next)-1])
-	for v := range uint32(len(t.slot)) {
+	for v := range uint32(len(f.offsets) - 1) {
 		for _, entry := range f.row(v) {
 			if entry.Region != sparse.Outside {
 				f.members[next[entry.Cluster+1]] = v
@@ -103,12 +112,12 @@ func (f *finisher) listUpper(t *table) {
 			}
 		}
 	}
-	f.bounds = next[:t.clusters+1]
+	f.bounds = next[:clusters+1]
 }
 
 // numberClusters numbers the pieces that stay by falling size, and returns how
 // many they are. Pieces with the same upper approximation get one number.
-func (f *finisher) numberClusters() int {
+func (f *finisher) numberClusters(tidy tidying) int {
 	coreless := false
 	for v := range uint32(len(f.offsets) - 1) {
 		for i, entry := range f.row(v) {
@@ -124,7 +133,7 @@ func (f *finisher) numberClusters() int {
 	for i, piece := range f.fates {
 		if piece.led {
 			f.order = append(f.order, uint64(math.MaxUint32-piece.size)<<32|uint64(i))
-			coreless = coreless || !piece.cored
+			coreless = coreless || (!piece.cored && tidy.mergeDuplicates)
 		}
 	}
 	slices.Sort(f.order)
@@ -137,7 +146,7 @@ func (f *finisher) numberClusters() int {
 	numberOfSet := map[string]uint32{}
 	for _, key := range f.order {
 		piece := &f.fates[uint32(key)]
-		if !piece.cored {
+		if coreless && !piece.cored {
 			set := string(sets[uint32(key)])
 			if number, seen := numberOfSet[set]; seen {
 				piece.number = number

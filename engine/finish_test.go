@@ -12,11 +12,14 @@ func TestFinishingSplitsDropsAndMerges(t *testing.T) {
 		rows [][]tie
 		want string // each cluster's members: core, boundary, outside
 	}{
-		"pieces are split, and weak members follow the nearest": {
-			[][]tie{only(0), only(1), only(1), {{1, 0.9, 0}, {0, 0.1, 0}}, only(0), only(0)}, "[[1 2 3] [4 5 3] [0]]",
+		"a weak piece joins its neighbour, and weak members follow the nearest": {
+			[][]tie{only(0), only(1), only(1), {{1, 0.9, 0}, {0, 0.1, 0}}, only(0), only(0)}, "[[0 1 2 3] [4 5 3]]",
 		},
 		"a piece that is nobody's strongest goes": {
 			[][]tie{{{0, 0.6, 0}, {1, 0.4, 0}}, only(0), only(0), only(0), only(1), only(1)}, "[[0 1 2 3] [4 5]]",
+		},
+		"firm pieces are split": {
+			[][]tie{only(0), only(0), only(1), only(1), only(0), only(0)}, "[[0 1] [2 3] [4 5]]",
 		},
 		"duplicates become one": {
 			[][]tie{{{0, 0.6, 0}, {2, 0.4, 0}}, {{2, 0.6, 0}, {0, 0.4, 0}}, only(1), only(1), only(1), only(1)}, "[[2 3 4 5] [0 1]]",
@@ -32,7 +35,7 @@ func TestFinishingSplitsDropsAndMerges(t *testing.T) {
 			u.slot = append(u.slot, uint32(u.clusters+v))
 		}
 		e.affinity.compute(e.machine, path, &e.opts)
-		m, err := e.finisher.run(&e.affinity.graph, &u)
+		m, err := e.finisher.run(&e.affinity.graph, &u, tidying{split: true, mergeDuplicates: true})
 		if err != nil {
 			t.Fatal(err)
 		}

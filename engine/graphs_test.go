@@ -110,6 +110,6 @@ func clustered(t fataler, g *sparse.Graph, opts Options) *Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	checkInvariants(t, g, result)
+	checkInvariants(t, g, opts, result)
 	return result
 }

@@ -12,7 +12,9 @@ import (
 type ladder struct {
 	levels    []*level // spare ones lie past its length
 	spareArcs kernels.Graph
-	best      int // the level of least length with more than one cluster, or 0
+	// Levels with fewer arcs than alwaysKept keep them in any case.
+	alwaysKept int
+	best       int // the level of least length with more than one cluster, or 0
 }
 
 func (l *ladder) top() *level { return l.levels[len(l.levels)-1] }
@@ -26,9 +28,10 @@ func (l *ladder) push() *level {
 }
 
 func (l *ladder) reset(a *affinity) {
-	l.levels, l.best = l.levels[:0], 0
+	l.levels, l.best, l.alwaysKept = l.levels[:0], 0, 0
 	vertices := l.push()
 	vertices.graph, vertices.volume, vertices.length = a.graph, a.strength, math.Inf(1)
+	vertices.inner = a.loops
 	vertices.attraction, vertices.keepsArcs = vertices.attraction[:0], true
 }
 
@@ -47,7 +50,7 @@ func (l *ladder) keepOrReclaimArcs() {
 	for !finer[kept].keepsArcs {
 		kept--
 	}
-	l.top().keepsArcs = kept == 0 || 2*l.top().count() <= finer[kept].count()
+	l.top().keepsArcs = kept == 0 || len(l.top().graph.Neighbors) < l.alwaysKept || 2*l.top().count() <= finer[kept].count()
 	if done := finer[len(finer)-1]; !done.keepsArcs {
 		swapArcs(&l.spareArcs, &done.graph)
 	}
@@ -71,7 +74,6 @@ func (s *seeder) descend(first, second float64) {
 	l.reset(s.affinity)
 	gamma := s.addRung(first)
 	if gamma > second && l.open() {
-		scored := len(s.candidates)
 		if landed := s.addRung(second); l.best == 2 && l.open() {
 			landed = s.addRung(landed)
 			if l.best == 3 {
@@ -79,13 +81,42 @@ func (s *seeder) descend(first, second float64) {
 			}
 		}
 		if l.best != 3 {
-			l.levels, l.best, s.candidates = l.levels[:2], min(l.best, 1), s.candidates[:scored]
+			l.levels, l.best = l.levels[:2], min(l.best, 1)
 			l.top().low = l.top().high
 		}
 	}
 	for l.open() && len(l.levels)-1-l.best < patience {
 		gamma = s.addRung(gamma)
 	}
+}
+
+// descendFully builds every rung, from finer than any that descend would.
+func (s *seeder) descendFully() {
+	l := &s.ladder
+	l.reset(s.affinity)
+	l.alwaysKept = max(1<<17, len(s.affinity.graph.Neighbors)/16)
+	first, _ := s.affinity.startingResolutions()
+	for gamma := 4 * first; l.open(); {
+		gamma = s.addRung(gamma)
+	}
+}
+
+// startingResolutions returns that of the first rung, and the usual one for the second.
+func (a *affinity) startingResolutions() (first, usual float64) {
+	n := float64(a.linked)
+	usual = max(4, math.Sqrt(n)/2)
+	// At this resolution a cluster can still hold several times the mean degree.
+	const headroom = 12
+	return max(usual, n/(headroom*2*a.edges()/n)), usual
+}
+
+// list describes the rungs, finest first.
+func (l *ladder) list() []Level {
+	levels := make([]Level, len(l.levels)-1)
+	for i, rung := range l.levels[1:] {
+		levels[i] = Level{rung.count(), rung.resolution(), rung.length}
+	}
+	return levels
 }
 
 // open reports whether an edge still joins two clusters.
@@ -107,8 +138,7 @@ func (s *seeder) addRung(gamma float64) (next float64) {
 	}
 	rung := l.top()
 	rung.length, _ = s.describer.length(s.machine, s.affinity.model(s.affinity.edges()), &rung.groups)
-	s.candidates = append(s.candidates, Candidate{rung.count(), gamma, rung.length, false})
-	if rung.count() > 1 && rung.length < l.levels[l.best].length {
+	if rung.count() > 1 && prefers(rung.length, rung.count(), l.levels[l.best].length, l.levels[l.best].count()) {
 		l.best = len(l.levels) - 1
 	}
 	return gamma / rungStep

@@ -20,12 +20,35 @@ func (g *groups) resize(n int) {
 	g.volume, g.inner, g.size = kernels.Resize(g.volume, n), kernels.Resize(g.inner, n), kernels.Resize(g.size, n)
 }
 
+func (g *groups) reset(n int) {
+	g.volume, g.inner, g.size = kernels.Zeroed(g.volume, n), kernels.Zeroed(g.inner, n), kernels.Zeroed(g.size, n)
+}
+
+func (g *groups) add(volume, inner float64, size uint32) {
+	g.volume, g.inner, g.size = append(g.volume, volume), append(g.inner, inner), append(g.size, size)
+}
+
+func (g *groups) insideShare(total float64) (share float64) {
+	for _, inner := range g.inner {
+		share += inner / total
+	}
+	return share
+}
+
+// chanceShare is the insideShare of a random graph with the same volumes.
+func (g *groups) chanceShare(total float64) (share float64) {
+	for _, volume := range g.volume {
+		share += volume / total * volume / total
+	}
+	return share
+}
+
 func (g *groups) copyFrom(other *groups) {
 	g.volume, g.inner, g.size = append(g.volume[:0], other.volume...), append(g.inner[:0], other.inner...), append(g.size[:0], other.size...)
 }
 
 // level is a graph whose nodes are groups of vertices. At the finest level they
-// are the vertices themselves, and only volume is set.
+// are the vertices themselves, and size is not set.
 type level struct {
 	graph kernels.Graph
 	groups
@@ -36,6 +59,9 @@ type level struct {
 	// attraction is the gamma / T under which each node gains by joining a
 	// neighbour; it is empty until it is needed.
 	attraction, perVolume []float32
+	// For mixRungs: the most that each node, or its parts, can save, and whether it is the node.
+	worth []float64
+	whole []bool
 	// keepsArcs is false if the level hands on its arcs' memory once it is aggregated.
 	keepsArcs bool
 	// The level is the outcome of every resolution from high down to low.
@@ -45,6 +71,9 @@ type level struct {
 
 // resolution is the geometric middle of the level's range.
 func (l *level) resolution() float64 { return math.Sqrt(l.high * l.low) }
+
+// lasts reports whether the level stands while the resolution falls by a factor.
+func (l *level) lasts(factor float64) bool { return l.high >= factor*l.low*(1-roundingNoise) }
 
 // nowhere is the label of a vertex without edges.
 const nowhere = math.MaxUint32
@@ -97,7 +126,11 @@ func (a *aggregator) listMembers(labels []uint32, clusters int) {
 
 // aggregate renumbers labels and makes coarse the graph between their clusters.
 func (a *aggregator) aggregate(m *kernels.Machine, fine *level, labels []uint32, coarse *level) {
-	clusters := a.renumber(fine, labels, len(labels))
+	a.build(m, fine, labels, a.renumber(fine, labels, len(labels)), coarse)
+}
+
+// build makes coarse the graph between the clusters of fine.
+func (a *aggregator) build(m *kernels.Machine, fine *level, labels []uint32, clusters int, coarse *level) {
 	a.listMembers(labels, clusters)
 	coarse.resize(clusters)
 	// Rows are packed from the front, so the unused room is never touched.
@@ -128,7 +161,7 @@ func (a *aggregator) aggregate(m *kernels.Machine, fine *level, labels []uint32,
 				volume, size = volume+fine.volume[v], size+fine.sizeOf(v)
 			}
 			coarse.volume[cluster], coarse.size[cluster] = volume, size
-			coarse.inner[cluster] = max(0, volume-float64(outer))
+			coarse.inner[cluster] = volume - float64(outer)
 		}
 
 		start := used.Add(kept) - kept

@@ -24,11 +24,27 @@ type mover struct {
 	choices []kernels.Choice // of the nodes of one sub-round
 }
 
+// moveRule says what moves may do to the number of clusters.
+type moveRule uint8
+
+const (
+	stay moveRule = iota // no moves at all
+	keepCount
+	mayEmpty
+	// mayFound also lets a node that gains from no cluster found its own.
+	mayFound
+)
+
 func (m *mover) setVolumes(volume []float64) {
 	m.volume, m.rounded = append(m.volume[:0], volume...), kernels.Resize(m.rounded, len(volume))
 	for i, exact := range volume {
 		m.rounded[i] = float32(exact)
 	}
+}
+
+func (m *mover) addVolume(cluster uint32, volume float64) {
+	m.volume[cluster] += volume
+	m.rounded[cluster] = float32(m.volume[cluster])
 }
 
 // fromSingletons clusters the nodes of l into l.parent, and reports whether any
@@ -37,29 +53,58 @@ func (m *mover) fromSingletons(l *level, penalty float64) bool {
 	l.parent, l.held = identity(l.parent, l.count()), kernels.Zeroed(l.held, l.count())
 	m.setVolumes(l.volume)
 	m.schedule.start(&l.graph, func(v int) bool { return len(l.attraction) == 0 || float64(l.attraction[v]) > penalty })
-	merged := m.run(l, l.parent, l.held, penalty, false)
+	merged := m.run(l, l.parent, l.held, penalty, mayEmpty)
 	m.schedule.eachAwake(func(v uint32) { l.held[v] = 0 })
 	return merged
 }
 
 // improve moves nodes between clusters that are unions of those in l.parent and
 // have the volumes in m.volume. It spares a node whose gain from its parent
-// alone outweighs half of all its other links together. If mayLeave, a node that
-// gains nothing from any cluster founds its own.
-func (m *mover) improve(l *level, labels []uint32, penalty float64, mayLeave bool) {
+// alone outweighs half of all its other links together.
+func (m *mover) improve(l *level, labels []uint32, penalty float64, rule moveRule) {
 	m.schedule.start(&l.graph, func(v int) bool {
 		held, own := float64(l.held[v]), l.volume[v]
 		return held-penalty*own*(m.volume[labels[v]]-own) < (own-l.innerOf(v)-held)/2
 	})
-	m.run(l, labels, nil, penalty, mayLeave)
+	m.run(l, labels, nil, penalty, rule)
+}
+
+// improveAll is improve for any clusters, so it spares no node.
+func (m *mover) improveAll(l *level, labels []uint32, penalty float64, rule moveRule) {
+	m.schedule.start(&l.graph, everyNode)
+	m.run(l, labels, nil, penalty, rule)
+}
+
+// evict moves the members of the doomed clusters, and no others, until none can leave.
+func (m *mover) evict(l *level, labels []uint32, penalty float64, doomed []bool) {
+	for range maxSweeps {
+		m.schedule.start(&l.graph, func(v int) bool { return doomed[labels[v]] })
+		if m.sweep(l, labels, nil, penalty, mayEmpty) == 0 {
+			return
+		}
+	}
 }
 
 // run sweeps the awake nodes and reports whether any moved. Unless held is nil,
 // it gets each visited node's link to its cluster.
-func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64, mayLeave bool) (changed bool) {
+func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64, rule moveRule) (changed bool) {
+	for range maxSweeps {
+		moved := m.sweep(l, labels, held, penalty, rule)
+		changed = changed || moved > 0
+		if float64(moved) < settledShare*float64(len(labels)) {
+			break
+		}
+	}
+	return changed
+}
+
+func (m *mover) sweep(l *level, labels []uint32, held []float32, penalty float64, rule moveRule) (moved int) {
 	// The kernel counts a node against its own cluster. If that cluster wins even
 	// so, the node stays; otherwise this exact test decides.
-	gains := func(c *kernels.Choice, own float64) bool {
+	allowed := func(c *kernels.Choice, own float64) bool {
+		if rule == keepCount && m.volume[c.Own] <= own {
+			return false
+		}
 		var target float64
 		if c.Best != nowhere {
 			target = m.volume[c.Best]
@@ -74,10 +119,10 @@ func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64, 
 		w.Choose(&l.graph, labels, nodes, m.rounded, choices)
 		for i, v := range nodes {
 			c := &choices[i]
-			if mayLeave && c.BestLink < c.Cost*m.rounded[c.Best] {
+			if rule == mayFound && c.BestLink < c.Cost*m.rounded[c.Best] {
 				c.Best, c.BestLink = nowhere, 0
 			}
-			if c.Best == c.Own || !gains(c, l.volume[v]) {
+			if c.Best == c.Own || !allowed(c, l.volume[v]) {
 				c.Best, c.BestLink = c.Own, c.OwnLink
 			} else {
 				// The move only strengthens the case of neighbours already there.
@@ -93,7 +138,6 @@ func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64, 
 	}
 	prepare := func(nodes int) { m.choices = kernels.Resize(m.choices, nodes) }
 
-	var moved int
 	apply := func(nodes []uint32) {
 		for i, v := range nodes {
 			c := &m.choices[i]
@@ -101,7 +145,7 @@ func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64, 
 				continue
 			}
 			// Earlier moves of this sub-round may have emptied or swollen the target.
-			if (c.Best != nowhere && m.volume[c.Best] == 0) || !gains(c, l.volume[v]) {
+			if (c.Best != nowhere && m.volume[c.Best] == 0) || !allowed(c, l.volume[v]) {
 				m.schedule.awake[0].set(v)
 				continue
 			}
@@ -109,20 +153,12 @@ func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64, 
 				c.Best, m.volume, m.rounded = uint32(len(m.volume)), append(m.volume, 0), append(m.rounded, 0)
 			}
 			labels[v] = c.Best
-			m.volume[c.Own] -= l.volume[v]
-			m.volume[c.Best] += l.volume[v]
-			m.rounded[c.Own], m.rounded[c.Best] = float32(m.volume[c.Own]), float32(m.volume[c.Best])
+			m.addVolume(c.Own, -l.volume[v])
+			m.addVolume(c.Best, l.volume[v])
 			moved++
 		}
 	}
 
-	for range maxSweeps {
-		moved = 0
-		m.schedule.sweep(visit, prepare, apply)
-		changed = changed || moved > 0
-		if float64(moved) < settledShare*float64(len(labels)) {
-			break
-		}
-	}
-	return changed
+	m.schedule.sweep(visit, prepare, apply)
+	return moved
 }

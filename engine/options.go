@@ -2,9 +2,12 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"math"
 
 	"github.com/penumbra-graph/penumbra/kernels"
+	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 // The values that zero Options stand for, and the limits of others.
@@ -47,6 +50,30 @@ type Options struct {
 	Tolerance float64
 	// MaxRounds ends the rounds even if J still moves.
 	MaxRounds int
+
+	// Clusters asks for exactly that many clusters. With MaxClusters above it, each
+	// number in that range is tried, and the one of least Index is kept.
+	Clusters, MaxClusters int
+	// Index scores the result for one number of a range; lower is better, and NaN
+	// is undefined. Nil means the description length.
+	Index func(context.Context, *Result) (float64, error)
+	// Resolution, if above 0, takes the seeds from modularity at that resolution,
+	// as Leiden does: larger values give smaller clusters.
+	Resolution float64
+	// Density, if above 0, asks for small dense groups such as protein complexes:
+	// each member's mean similarity to the others is about this much or more. A
+	// vertex that fits no group is unassigned. Try 0.1.
+	Density float64
+	// MinSize is the fewest vertices that a cluster may be the strongest of. A
+	// smaller one joins its closest neighbour or, without any, is unassigned.
+	MinSize int
+	// AllLevels completes Result.Levels. It costs time and changes nothing else.
+	AllLevels bool
+
+	// Attributes, if set, describe the vertices. Those that tell clusters apart
+	// take part in the memberships, and place vertices that have no edges.
+	Attributes *sparse.Attributes
+
 	// Seed picks the order in which vertices are visited.
 	Seed uint64
 
@@ -118,6 +145,22 @@ func (o Options) Validate() error {
 		return &OptionError{"Tolerance", o.Tolerance, "above 0 and below 1"}
 	case o.MaxRounds < 1:
 		return &OptionError{"MaxRounds", o.MaxRounds, "at least 1"}
+	case o.Clusters < 0:
+		return &OptionError{"Clusters", o.Clusters, "at least 1, or 0 to choose it"}
+	case o.MaxClusters != 0 && (o.Clusters == 0 || o.MaxClusters < o.Clusters):
+		return &OptionError{"MaxClusters", o.MaxClusters, "the end of a range that starts at Clusters"}
+	case o.Index != nil && o.Clusters == 0:
+		return &OptionError{"Index", "set", "used with a range of Clusters"}
+	case !(o.Resolution >= 0 && o.Resolution <= math.MaxInt32):
+		return &OptionError{"Resolution", o.Resolution, fmt.Sprint("above 0 and at most ", math.MaxInt32)}
+	case o.Resolution > 0 && o.Clusters > 0:
+		return &OptionError{"Resolution", o.Resolution, "left out when the number of clusters is given"}
+	case !(o.Density >= 0 && o.Density < 1):
+		return &OptionError{"Density", o.Density, "above 0 and below 1"}
+	case o.Density > 0 && (o.Clusters > 0 || o.Resolution > 0):
+		return &OptionError{"Density", o.Density, "left out when the number of clusters or a resolution is given"}
+	case o.MinSize < 0:
+		return &OptionError{"MinSize", o.MinSize, "at least 0"}
 	case o.Workers < 0 || o.Workers > MaxWorkers:
 		return &OptionError{"Workers", o.Workers, fmt.Sprint("from 0 to ", MaxWorkers)}
 	}

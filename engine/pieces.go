@@ -21,7 +21,7 @@ func (f *finisher) findPieces(g *kernels.Graph) {
 	for i := range f.searchers {
 		f.searchers[i].unseen = kernels.Zeroed(f.searchers[i].unseen, bitmapWords(g.Nodes()))
 	}
-	batch := 1 + int(1024*int64(clusters)/int64(len(f.members)))
+	batch := 1 + int(1024*int64(clusters)/int64(len(f.members)+1))
 	f.machine.For(clusters, batch, func(w *kernels.Worker, from, to int) {
 		s := f.searchers[w.Index]
 		for cluster := from; cluster < to; cluster++ {
@@ -67,35 +67,79 @@ func (s *searcher) search(g *kernels.Graph, members, pieceOf []uint32) (pieces u
 	return pieces
 }
 
-// splitPieces makes a cluster of each further piece.
+// splitPieces makes a cluster of each further piece, and then lets the weak ones join a neighbour.
 func (f *finisher) splitPieces(g *kernels.Graph) {
-	f.fates = kernels.Resize(f.fates, len(f.pieces))
-	for cluster := range f.fates {
-		f.fates[cluster] = fate{origin: uint32(cluster), number: nowhere}
-	}
+	var strays [][]uint32 // the members of every piece but each cluster's largest
 	for cluster, pieces := range f.pieces {
 		if pieces < 2 {
 			continue
 		}
-		base := uint32(len(f.fates)) - 1
-		for range pieces - 1 {
-			f.fates = append(f.fates, fate{origin: uint32(cluster), number: nowhere})
-		}
+		members := make([][]uint32, pieces)
 		for k, v := range f.upper(cluster) {
-			if piece := f.pieceOf[f.bounds[cluster]+k]; piece > 0 {
-				f.upperEntry(v, uint32(cluster)).Cluster = base + piece
+			piece := f.pieceOf[f.bounds[cluster]+k]
+			members[piece] = append(members[piece], v)
+		}
+		slices.SortStableFunc(members, func(a, b []uint32) int { return len(b) - len(a) })
+		for _, piece := range members[1:] {
+			number := uint32(len(f.fates))
+			f.fates = append(f.fates, fate{origin: uint32(cluster), number: nowhere})
+			for _, v := range piece {
+				f.upperEntry(v, uint32(cluster)).Cluster = number
 			}
+			strays = append(strays, piece)
 		}
 	}
-	if len(f.fates) == len(f.pieces) {
+	if len(strays) == 0 {
 		return
+	}
+	for i, members := range strays {
+		f.absorb(g, uint32(len(f.pieces)+i), members)
 	}
 	for v := range uint32(g.Nodes()) {
 		row := f.row(v)
 		for i := range row {
-			if row[i].Region == sparse.Outside && f.pieces[row[i].Cluster] > 1 {
+			if row[i].Region == sparse.Outside && row[i].Cluster != nowhere && f.pieces[row[i].Cluster] > 1 {
 				row[i].Cluster = f.nearestPiece(g, v, row[i].Cluster)
 			}
+		}
+	}
+}
+
+// absorb moves a stray piece into the cluster that it is most tied to, unless it
+// is firm, or is nobody's strongest and will be dropped.
+func (f *finisher) absorb(g *kernels.Graph, piece uint32, members []uint32) {
+	if !slices.ContainsFunc(members, func(v uint32) bool { return f.row(v)[0].Cluster == piece }) {
+		return
+	}
+	links := map[uint32]float64{}
+	var volume float64
+	home := uint32(nowhere)
+	for _, v := range members {
+		neighbors, similarities := g.Row(v)
+		for k, neighbor := range neighbors {
+			volume += float64(similarities[k])
+			if row := f.row(neighbor); len(row) > 0 {
+				cluster := row[0].Cluster
+				// Only a cluster that is no stray is sure to stay.
+				if links[cluster] += float64(similarities[k]); int(cluster) < len(f.pieces) && links[cluster] > links[home] {
+					home = cluster
+				}
+			}
+		}
+	}
+	if home == nowhere || links[piece] >= firmShare*volume {
+		return
+	}
+	for _, v := range members {
+		row, seen := f.row(v), false
+		for i := range row {
+			if row[i].Region == sparse.Outside || (row[i].Cluster != piece && row[i].Cluster != home) {
+				continue
+			}
+			if row[i].Cluster = home; seen {
+				row[i].Cluster, row[i].Region = nowhere, sparse.Outside
+			}
+			seen = true
 		}
 	}
 }

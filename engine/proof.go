@@ -15,6 +15,9 @@ type verdict struct {
 	// proven is the share of the vertices in clusters that have a negative
 	// length on their own, against the rest of the graph as one.
 	proven float64
+	// inside is the share of the edges inside clusters, and perEdge the nats that
+	// one edge tells of a vertex's cluster.
+	inside, perEdge float64
 }
 
 func (v verdict) significant() bool { return v.length < -1e-6 || v.proven > 0 }
@@ -24,23 +27,23 @@ func (v verdict) convincing() bool { return v.length < -1e-6 && v.proven > 0.5 }
 
 // judge gives verdicts.
 type judge struct {
-	machine   *kernels.Machine
-	describer describer
-	counted   groups    // with degrees as volumes and arcs as inner sums
-	ranks     []float64 // of the weights of each cluster's inner edges, summed
-	inner     []uint32  // arcs, by vertex
-	innerRank []float32 // by vertex
-	vertices  []uint32
-	sums      chunkSums
+	machine    *kernels.Machine
+	describer  describer
+	counted    groups    // with degrees as volumes and arcs as inner sums
+	proven     []bool    // by cluster, in the latest verdict
+	ranks      []float64 // of the weights of each cluster's inner edges, summed
+	inner      []uint32  // arcs, by vertex
+	innerRank  []float32 // by vertex
+	vertices   []uint32
+	linkedOnly partition
+	sums       chunkSums
 }
 
-// verdict ranks the weights only if asked to, or if the edges do not convince.
-func (j *judge) verdict(a *affinity, p *partition, weigh bool) verdict {
+// verdict ranks the weights only if the edges alone do not convince.
+func (j *judge) verdict(a *affinity, p *partition) verdict {
 	j.countEdges(a, p)
-	if !weigh || !a.weights.vary {
-		if v := j.score(a, func(_, _ float64) float64 { return 0 }); v.convincing() || !a.weights.vary {
-			return v
-		}
+	if v := j.score(a, func(_, _ float64) float64 { return 0 }); v.convincing() || !a.weights.vary {
+		return v
 	}
 	allRanks := j.rankWeights(a, p)
 	// Ranks are uniform, so a mean of m of them strays by x with a probability of
@@ -63,13 +66,17 @@ func (j *judge) score(a *affinity, weightEvidence func(edges, ranks float64) flo
 			size := float64(g.size[i])
 			pair := model.cluster(size, g.volume[i], g.inner[i])
 			pair.add(model.cluster(n-size, arcs-g.volume[i], arcs-2*g.volume[i]+g.inner[i]))
-			alone := size < n && model.length(pair, 2) < weightEvidence(g.inner[i]/2, j.ranks[i])
-			chunk.add(sums{size * float64(indicator(alone)), g.inner[i] / 2, j.ranks[i]})
+			j.proven[i] = size < n && model.length(pair, 2) < weightEvidence(g.inner[i]/2, j.ranks[i])
+			chunk.add(sums{size * float64(indicator(j.proven[i])), g.inner[i] / 2, j.ranks[i]})
 		}
 		return chunk
 	})
-	length, _ := j.describer.length(j.machine, model, g)
-	return verdict{length: length - weightEvidence(totals[1], totals[2]), proven: totals[0] / n}
+	length, inside := j.describer.length(j.machine, model, g)
+	chance, weights := g.chanceShare(arcs), weightEvidence(totals[1], totals[2])
+	return verdict{
+		length: length - weights, proven: totals[0] / n,
+		inside: inside, perEdge: xLogRatio(inside, chance) + xLogRatio(1-inside, 1-chance) + weights/a.edges(),
+	}
 }
 
 func (j *judge) countEdges(a *affinity, p *partition) {
@@ -88,7 +95,7 @@ func (j *judge) countEdges(a *affinity, p *partition) {
 	})
 	g := &j.counted
 	g.volume, g.inner, g.size = kernels.Zeroed(g.volume, p.count()), kernels.Zeroed(g.inner, p.count()), p.size
-	j.ranks = kernels.Zeroed(j.ranks, p.count())
+	j.ranks, j.proven = kernels.Zeroed(j.ranks, p.count()), kernels.Resize(j.proven, p.count())
 	for v, label := range p.labels {
 		if label != nowhere {
 			g.volume[label] += float64(a.graph.Ends[v] - a.graph.Starts[v])

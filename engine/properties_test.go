@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -15,7 +16,7 @@ import (
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
-func checkInvariants(t fataler, g *sparse.Graph, r *Result) {
+func checkInvariants(t fataler, g *sparse.Graph, opts Options, r *Result) {
 	t.Helper()
 	if r.Vertices() != g.Vertices() {
 		t.Fatalf("%d of %d vertices", r.Vertices(), g.Vertices())
@@ -32,9 +33,9 @@ func checkInvariants(t fataler, g *sparse.Graph, r *Result) {
 			}
 		}
 		switch set := fmt.Sprint(upper); {
-		case len(upper) == 0 || sets[set]:
+		case len(upper) == 0 || (sets[set] && opts.Clusters == 0):
 			t.Fatalf("cluster %d is empty or a duplicate: %s", cluster, set)
-		case !connected(g, upper):
+		case opts.Clusters == 0 && opts.Attributes == nil && !connected(g, upper):
 			t.Fatalf("cluster %d is in pieces: %s", cluster, set)
 		case cluster > 0 && len(upper) > len(r.Upper(cluster-1)):
 			t.Fatalf("cluster %d is larger than the one before", cluster)
@@ -51,7 +52,8 @@ func checkInvariants(t fataler, g *sparse.Graph, r *Result) {
 			}
 		}
 		switch {
-		case (len(row) == 0) != (g.Degree(v) == 0):
+		case len(row) == 0 && g.Degree(v) > 0 && opts.Clusters == 0 && opts.MinSize < 2 && opts.Density == 0,
+			len(row) > 0 && g.Degree(v) == 0 && opts.Attributes == nil:
 			t.Fatalf("vertex %d of degree %d has %v", v, g.Degree(v), row)
 		case len(row) == 0:
 		case math.Abs(sum-1) > 1e-12:
@@ -59,6 +61,12 @@ func checkInvariants(t fataler, g *sparse.Graph, r *Result) {
 		case row[0].Region == sparse.Outside || (row[0].Region == sparse.Core) != (uppers[v] == 1):
 			t.Fatalf("vertex %d is in %d upper approximations, with %v", v, uppers[v], row)
 		}
+	}
+	if opts.Clusters > 0 && (r.Clusters() < opts.Clusters || r.Clusters() > max(opts.Clusters, opts.MaxClusters)) {
+		t.Fatalf("%d clusters for %d..%d", r.Clusters(), opts.Clusters, opts.MaxClusters)
+	}
+	if last := r.Clusters() - 1; last >= 0 && len(r.Upper(last)) < opts.MinSize {
+		t.Fatalf("a cluster has %d vertices, under %d", len(r.Upper(last)), opts.MinSize)
 	}
 	for _, value := range append([]float64{r.DescriptionLength}, r.Objective...) {
 		if math.IsNaN(value) || math.IsInf(value, 0) {
@@ -88,7 +96,7 @@ func rowsOf(r *Result) [][]sparse.Membership {
 }
 
 func sameResult(a, b *Result) bool {
-	return reflect.DeepEqual(rowsOf(a), rowsOf(b)) && slices.Equal(a.Objective, b.Objective) && slices.Equal(a.Candidates, b.Candidates)
+	return reflect.DeepEqual(rowsOf(a), rowsOf(b)) && slices.Equal(a.Objective, b.Objective) && fmt.Sprint(a.Curve, a.Levels) == fmt.Sprint(b.Curve, b.Levels)
 }
 
 // anyGraph draws cliques, stars and stray edges over a few vertices.
@@ -111,14 +119,39 @@ func anyGraph(t *rapid.T) (s sketch) {
 	return s.lognormal(seeded(rapid.IntRange(0, 99).Draw(t, "weights")), rapid.SampledFrom([]float64{0, 1, 10, 100}).Draw(t, "sigma"))
 }
 
-func anyOptions(t *rapid.T) Options {
-	return Options{
+func anyOptions(t *rapid.T, g *sparse.Graph) Options {
+	opts := Options{
 		Alpha:         rapid.SampledFrom([]*float64{nil, nil, new(0.0), new(1.0)}).Draw(t, "alpha"),
 		Normalization: rapid.SampledFrom([]Normalization{Typical, Maximum}).Draw(t, "normalization"),
 		Fuzzifier:     rapid.SampledFrom([]float64{2, 1 + 1e-12, 1.0001, 1.5, 5, MaxFuzzifier}).Draw(t, "m"),
 		Threshold:     rapid.SampledFrom([]float64{0.25, 1e-9, 0.6, 1}).Draw(t, "threshold"),
+		MinSize:       rapid.SampledFrom([]int{0, 0, 3, 10}).Draw(t, "min size"),
+		AllLevels:     rapid.Bool().Draw(t, "all levels"),
 		Seed:          rapid.Uint64().Draw(t, "seed"),
 	}
+	switch rapid.IntRange(0, 5).Draw(t, "how many") {
+	case 0:
+		opts.Clusters = rapid.IntRange(1, g.Vertices()+1).Draw(t, "c")
+	case 1:
+		opts.Clusters, opts.MaxClusters = 1, rapid.IntRange(1, 6).Draw(t, "most")
+	case 2:
+		opts.Resolution = rapid.SampledFrom([]float64{1e-9, 0.5, 3, 1e9}).Draw(t, "resolution")
+	case 3:
+		opts.Density = rapid.SampledFrom([]float64{1e-9, 0.1, 0.99}).Draw(t, "density")
+	}
+	if rapid.IntRange(0, 2).Draw(t, "attributes") == 0 {
+		random, groups := seeded(1), rapid.IntRange(1, 40).Draw(t, "groups")
+		var b sparse.AttributeBuilder
+		for v := range uint32(g.Vertices()) {
+			if group := int(v) * groups / g.Vertices(); random.IntN(5) > 0 {
+				_ = b.Category(v, "group", fmt.Sprint(group))
+				_ = b.Number(v, "level", 1e300*float64(group)*random.Float64())
+				_ = b.Word(v, "text", fmt.Sprint(group+random.IntN(3)), math.Exp(20*random.NormFloat64()))
+			}
+		}
+		opts.Attributes = b.Build()
+	}
+	return opts
 }
 
 func TestMain(m *testing.M) {
@@ -128,6 +161,13 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+func linkedVertices(g *sparse.Graph) (count int) {
+	for v := range uint32(g.Vertices()) {
+		count += min(1, g.Degree(v))
+	}
+	return count
+}
+
 // One engine serves all cases, so stale buffers would show as well.
 func TestAnyGraphGivesOneValidResultAtEveryLevel(t *testing.T) {
 	engines := map[kernels.Level]*Engine{}
@@ -135,12 +175,19 @@ func TestAnyGraphGivesOneValidResultAtEveryLevel(t *testing.T) {
 		engines[level], _ = New(Options{Kernels: level, Workers: 2})
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		g, opts := anyGraph(t).graph(t), anyOptions(t)
-		want := clustered(t, g, opts)
+		g := anyGraph(t).graph(t)
+		opts := anyOptions(t, g)
+		want, err := Cluster(t.Context(), g, opts)
+		if errors.Is(err, ErrClusterCount) && (opts.MinSize > 1 || max(opts.Clusters, opts.MaxClusters) > linkedVertices(g)) {
+			return
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		checkInvariants(t, g, opts, want)
 		for level, e := range engines {
 			e.opts = opts.WithDefaults()
 			if got, err := e.Cluster(t.Context(), g); err != nil || !sameResult(got, want) {
-				t.Fatalf("a reused %v engine differs: %v", level, err)
+				t.Fatalf("a reused %v engine differs with %+v: %v", level, opts, err)
 			}
 		}
 	})

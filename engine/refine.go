@@ -9,12 +9,30 @@ import (
 // refine carries a rung's clusters back to the vertices, with local moves on
 // the way, and leaves the outcome in s.trial.
 func (s *seeder) refine(rung int, gamma float64) {
-	levels, p := s.ladder.levels, &s.trial
-	p.labels = identity(p.labels, levels[rung].count())
-	p.copyFrom(&levels[rung].groups)
+	l, p := s.ladder.levels[rung], &s.trial
+	p.labels, p.aside = identity(p.labels, l.count()), 0
+	p.copyFrom(&l.groups)
+	s.project(rung, gamma, mayFound)
+	s.curve = append(s.curve, Score{p.count(), p.length})
+}
+
+// refineMerged is refine for the clusters that s.trial has on a rung's nodes. It
+// neither empties a cluster nor founds one.
+func (s *seeder) refineMerged(rung int, gamma float64) {
+	l, p := s.ladder.levels[rung], &s.trial
+	s.before = append(s.before[:0], p.labels...)
+	s.mover.setVolumes(p.volume)
+	s.mover.improveAll(l, p.labels, gamma/s.affinity.total, keepCount)
+	s.account(l, s.before, p)
+	s.project(rung, gamma, keepCount)
+}
+
+// project carries s.trial from a rung's nodes down to the vertices, and scores it.
+func (s *seeder) project(rung int, gamma float64, rule moveRule) {
+	p := &s.trial
 	s.mover.setVolumes(p.volume)
 	for depth := rung - 1; depth >= 0; depth-- {
-		fine := levels[depth]
+		fine := s.ladder.levels[depth]
 		s.before = kernels.Resize(s.before, fine.count())
 		s.machine.For(fine.count(), 1<<14, func(_ *kernels.Worker, from, to int) {
 			for v := from; v < to; v++ {
@@ -24,17 +42,23 @@ func (s *seeder) refine(rung int, gamma float64) {
 			}
 		})
 		p.labels = append(p.labels[:0], s.before...)
-		if fine.keepsArcs {
-			s.mover.improve(fine, p.labels, gamma/s.affinity.total, depth > 0)
+		if depth == 0 && rule == mayFound {
+			rule = mayEmpty // one vertex is no cluster
+		}
+		if fine.keepsArcs && rule != stay {
+			s.mover.improve(fine, p.labels, gamma/s.affinity.total, rule)
 			s.account(fine, s.before, p)
 		}
 	}
-	s.dropEmpty(p)
+	p.dropEmpty()
+	p.resolution = gamma
+	s.score(p)
+}
 
-	// The fit counts for the effective edges only, or skewed weights would make
-	// a random graph significant.
+// score weighs the fit by the effective edges, since a few heavy edges say less
+// than their share of C.
+func (s *seeder) score(p *partition) {
 	p.length, p.inside = s.describer.length(s.machine, s.affinity.model(s.affinity.effectiveEdges), &p.groups)
-	s.candidates = append(s.candidates, Candidate{p.count(), gamma, p.length, true})
 }
 
 // account updates the groups of p for the nodes whose label is not as before.
@@ -60,7 +84,7 @@ func (s *seeder) account(l *level, before []uint32, p *partition) {
 		}
 	})
 	for p.count() < len(s.mover.volume) {
-		p.volume, p.inner, p.size = append(p.volume, 0), append(p.inner, 0), append(p.size, 0)
+		p.add(0, 0, 0)
 	}
 	for _, m := range s.movers {
 		from, to, inner := before[m.node], p.labels[m.node], l.innerOf(int(m.node))
@@ -77,13 +101,14 @@ type movedNode struct {
 	lost, gained float64
 }
 
-func (s *seeder) dropEmpty(p *partition) {
+func (p *partition) dropEmpty() {
 	if !slices.Contains(p.size, 0) {
 		return
 	}
-	number, kept := kernels.Resize(s.before, p.count()), 0
+	number, kept := make([]uint32, p.count()), 0
 	for i, size := range p.size {
-		if number[i] = uint32(kept); size > 0 {
+		if number[i] = nowhere; size > 0 {
+			number[i] = uint32(kept)
 			p.volume[kept], p.inner[kept], p.size[kept] = p.volume[i], p.inner[i], size
 			kept++
 		}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -22,8 +23,14 @@ type Result struct {
 	// DescriptionLength is the validity index of the seeds, in nats. Lower is
 	// better, and one cluster has 0.
 	DescriptionLength float64
-	// Candidates are the partitions that the choice of c scored, in order.
-	Candidates []Candidate
+	// Curve is the index for each c that was tried: each of a range, or the few
+	// that the automatic choice came down to.
+	Curve []Score
+	// Levels are the rungs of the ladder of resolutions, finest first: those that
+	// the choice of c needed, or all with Options.AllLevels.
+	Levels []Level
+	// Attributes says what the attributes contributed; it is nil without them.
+	Attributes *AttributeUse
 
 	// Objective is J after each round. It need not fall in every round.
 	Objective []float64
@@ -38,16 +45,24 @@ type Result struct {
 
 	strength  []float64 // d, in kernel units
 	fuzzifier float64
+	described *sparse.Attributes
+	overall   func() []float64 // the share of all vertices in each class
 }
 
-// Candidate is a partition that was scored for the choice of c.
-type Candidate struct {
-	Clusters          int
-	Resolution        float64
+// Score is the validity index of one number of clusters. Lower is better.
+type Score struct {
+	Clusters int
+	Index    float64
+}
+
+// Level is a finer or coarser grouping of the graph. Give its Clusters or its
+// Resolution in Options to get one like it.
+type Level struct {
+	Clusters   int
+	Resolution float64
+	// DescriptionLength is taken before refinement, so it compares only with
+	// that of other levels.
 	DescriptionLength float64
-	// Refined marks the second scoring, after vertices were moved one by one.
-	// Only lengths from the same scoring are comparable.
-	Refined bool
 }
 
 // Times are the durations of the phases.
@@ -88,5 +103,15 @@ func (r *Result) centre(cluster int, vertices []uint32) Centre {
 	return Centre{slices.Clone(vertices), weights}
 }
 
-// Strength returns d, the combined similarity summed over the edges of v.
+// Central returns up to the given number of a cluster's vertices, those with the
+// largest part u^m d in its upper centre first.
+func (r *Result) Central(cluster, most int) []uint32 {
+	part := func(v uint32) float64 { return math.Pow(r.Degree(v, cluster), r.fuzzifier) * r.Strength(v) }
+	vertices := slices.Clone(r.Upper(cluster))
+	slices.SortStableFunc(vertices, func(a, b uint32) int { return cmp.Compare(part(b), part(a)) })
+	return vertices[:min(max(most, 0), len(vertices))]
+}
+
+// Strength returns d, the combined similarity summed over the edges of v,
+// and what its attributes add.
 func (r *Result) Strength(v uint32) float64 { return r.strength[v] / kernels.Unit }

@@ -14,6 +14,9 @@ type optimizer struct {
 	schedule *schedule
 	affinity *affinity
 
+	// imagined neighbours change in every round, so every vertex is visited.
+	imagined bool
+
 	table     table
 	rowsInUse atomic.Uint32
 	ownSlot   []uint32 // the slot of the row that a vertex once drew, or 0
@@ -38,18 +41,30 @@ type update struct {
 
 const (
 	minMixing = 0.001
+	// barSlope is how many nats more a runner-up needs if the strongest cluster
+	// explains a vertex as well as usual than if it explains nothing.
+	barSlope = 5.0
 	// noiseSimilarity is that of a cluster at distance 10, which keeps J finite.
 	noiseSimilarity = 0.1
 	// wakingChange in a membership makes the vertex's neighbours look again.
 	wakingChange = 0.1
 )
 
-func (o *optimizer) run(a *affinity, seeds *partition) (objective []float64, converged bool) {
-	o.start(a, seeds)
+// run leaves U in o.table. Unless guess is nil, it writes before each round the
+// pulls of the imagined neighbours that the graph has after its vertices.
+func (o *optimizer) run(a *affinity, seeds *partition, guess func(pulls []kernels.Pull)) (objective []float64, converged bool) {
+	o.imagined = guess != nil
+	if o.start(a, seeds); o.imagined {
+		o.linkImagined()
+	}
 	prepare := func(vertices int) { o.updates = kernels.Resize(o.updates, vertices) }
 	for round := range o.opts.MaxRounds {
 		if round > 0 {
 			o.opts.announce(PhaseRounds, round)
+		}
+		if o.imagined {
+			guess(o.pulls[len(o.pulls)-len(seeds.labels):])
+			o.schedule.start(&a.graph, everyNode)
 		}
 		o.updateCentres()
 		o.schedule.sweep(o.visit, prepare, o.apply)
@@ -64,20 +79,46 @@ func (o *optimizer) run(a *affinity, seeds *partition) (objective []float64, con
 func (o *optimizer) start(a *affinity, seeds *partition) {
 	n, c, t := len(seeds.labels), seeds.count(), &o.table
 	o.affinity = a
-	t.clusters, t.slot, t.support = c, seeds.labels, kernels.Zeroed(t.support, n)
+	t.clusters, t.slot, t.support = c, append(t.slot[:0], seeds.labels...), kernels.Zeroed(t.support, n)
 	// Rows are drawn from the front, so the unused room is never touched.
 	t.rows, o.pulls = kernels.Resize(t.rows, a.linked), kernels.Resize(o.pulls, c+a.linked)
 	o.rowsInUse.Store(0)
 	o.ownSlot, o.terms = kernels.Zeroed(o.ownSlot, n), kernels.Zeroed(o.terms, n)
+	for v, slot := range t.slot {
+		if slot == nowhere && a.strength[v] > 0 { // the seeds left it out, but neighbours read its pull
+			t.slot[v] = o.rowSlot(uint32(v))
+			*t.rowOf(uint32(v), nil) = row{}
+		}
+	}
 	o.centres, o.reach = kernels.Resize(o.centres, c), kernels.Resize(o.reach, c)
 	o.model = kernels.Model{
 		Graph: &a.graph, Strength: a.strength, Total: a.total,
 		PullOf: t.slot, Pulls: o.pulls, Reach: kernels.Resize(o.model.Reach, c),
-		Power:  float32(1 / (o.opts.Fuzzifier - 1)),
-		Mixing: float32(max(1-seeds.inside, minMixing)),
-		Bar:    float32(math.Log(float64(c)) + 1.5),
+		Power:    float32(1 / (o.opts.Fuzzifier - 1)),
+		Mixing:   float32(max(1-seeds.inside, minMixing)),
+		BarSlope: float32(barSlope / max(seeds.inside, 0.1)),
+		Bar:      float32(math.Log(float64(c)) - barSlope/2),
 	}
-	o.schedule.start(&a.graph, func(int) bool { return true })
+	o.schedule.start(&a.graph, everyNode)
+}
+
+// linkImagined gives each imagined neighbour a pull, past the end of the table's slots.
+func (o *optimizer) linkImagined() {
+	t, n := &o.table, len(o.table.slot)
+	first := len(o.pulls)
+	o.pulls = kernels.Resize(o.pulls, first+n)
+	for v := range n {
+		t.slot = append(t.slot, uint32(first+v))
+	}
+	o.model.Pulls, o.model.PullOf, t.slot = o.pulls, t.slot, t.slot[:n]
+}
+
+// rowSlot returns the slot of v's own row, which it draws on first need.
+func (o *optimizer) rowSlot(v uint32) uint32 {
+	if o.ownSlot[v] == 0 {
+		o.ownSlot[v] = uint32(o.table.clusters) + o.rowsInUse.Add(1) - 1
+	}
+	return o.ownSlot[v]
 }
 
 // visit computes new memberships. It writes what only the vertex itself reads,
@@ -91,11 +132,11 @@ func (o *optimizer) visit(w *kernels.Worker, vertices []uint32, place int) {
 		next.slot = nowhere
 		o.terms[v] = o.term(grades.Top, grades.Mass)
 		if len(grades.Clusters) == 1 && grades.Clusters[0] == t.slot[v] {
-			t.support[v] = grades.Top
+			t.support[v] = o.support(v, grades.Top)
 			continue
 		}
 		old := t.rowOf(v, &spare)
-		if len(grades.Clusters) == 0 {
+		if len(grades.Clusters) == 0 || (old.count == 0 && o.opts.Density > 0) {
 			t.support[v] = 0
 			for k := range old.all() {
 				old.ties[k].support = 0
@@ -105,26 +146,30 @@ func (o *optimizer) visit(w *kernels.Worker, vertices []uint32, place int) {
 
 		fresh.count = 0
 		for k, cluster := range grades.Clusters {
-			fresh.insert(tie{cluster, grades.Degrees[k], grades.Similarities[k]})
+			fresh.insert(tie{cluster, grades.Degrees[k], o.support(v, grades.Similarities[k])})
 		}
 		fresh.normalize(o.opts.Threshold)
-		if pullsDifferently(old, &fresh) {
+		if !o.imagined && pullsDifferently(old, &fresh) {
 			neighbors, _ := o.affinity.graph.Row(v)
 			for _, neighbor := range neighbors {
 				awake.set(neighbor)
 			}
 		}
 		if fresh.count == 1 {
-			next.slot, t.support[v] = fresh.ties[0].cluster, grades.Top
+			next.slot, t.support[v] = fresh.ties[0].cluster, fresh.ties[0].support
 			continue
 		}
-		if o.ownSlot[v] == 0 {
-			o.ownSlot[v] = uint32(t.clusters) + o.rowsInUse.Add(1) - 1
-		}
-		next.slot = o.ownSlot[v]
+		next.slot = o.rowSlot(v)
 		t.rows[next.slot-uint32(t.clusters)] = fresh
 		o.pull(&fresh, &next.pull)
 	}
+}
+
+// support is s, as if v had two more edges that led nowhere. One edge then
+// proves little, however well it fits.
+func (o *optimizer) support(v uint32, similarity float32) float32 {
+	degree := float32(o.affinity.graph.Ends[v] - o.affinity.graph.Starts[v])
+	return min(similarity, 1) * degree / (degree + 2)
 }
 
 func pullsDifferently(old, fresh *row) bool {

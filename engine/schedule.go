@@ -27,6 +27,8 @@ func (b bitmap) has(i uint32) bool { return b[i/64]>>(i%64)&1 == 1 }
 
 func bitmapWords(n int) int { return (n + 63) / 64 }
 
+func everyNode(int) bool { return true }
+
 // start wakes the nodes of g that have a neighbour and are restless.
 func (s *schedule) start(g *kernels.Graph, restless func(v int) bool) {
 	s.graph = g

@@ -10,9 +10,12 @@ import (
 type partition struct {
 	labels []uint32
 	groups
-	length  float64
-	verdict verdict
-	inside  float64 // share of C inside clusters
+	length     float64
+	resolution float64
+	verdict    verdict
+	// aside counts the last clusters, whole components that a given c had no room for.
+	aside  int
+	inside float64 // share of C inside clusters
 }
 
 // seeder finds the partition U0 that the fuzzy rounds start from, and so c.
@@ -25,59 +28,94 @@ type seeder struct {
 	aggregator aggregator
 	describer  describer
 	judge      judge
+	merger     merger
 
 	ladder        ladder
 	chosen, trial partition
-	candidates    []Candidate
+	plans         []mergePlan
+	curve         []Score
+	levels        []Level
 	steps         int
 
 	before []uint32
 	movers []movedNode
 }
 
-func (s *seeder) find(a *affinity, weightsOnly bool) (*partition, []Candidate) {
-	s.affinity, s.candidates, s.steps = a, nil, 0
+func (s *seeder) start(a *affinity) { s.affinity, s.curve, s.levels, s.steps = a, nil, nil, 0 }
+
+// automatic returns the seeds of the c that the graph bears out best.
+func (s *seeder) automatic(weightsOnly bool) *partition {
+	a := s.affinity
 	s.chosen.length, s.chosen.verdict = math.Inf(1), verdict{}
-	if !weightsOnly {
-		s.chooseRung()
-		if s.ladder.best > 0 {
-			s.chosen.verdict = s.judge.verdict(a, &s.chosen, false)
+	if !weightsOnly && s.chooseRung() {
+		s.chosen.verdict = s.judge.verdict(a, &s.chosen)
+		continuum := s.chosen.verdict.significant() && s.chosen.resolution > 1 && a.cutsAContinuum(s.chosen.labels)
+		if continuum {
+			s.chooseLasting()
+			s.chosen.verdict = s.judge.verdict(a, &s.chosen)
+		}
+		if s.levels = s.ladder.list(); continuum || s.chosen.verdict.convincing() {
+			s.dissolveNoise()
+			return &s.chosen
 		}
 	}
-	if s.chosen.verdict.convincing() {
-		return &s.chosen, s.candidates
-	}
+
 	// The ladder may have stopped while it was cutting up something random, as
 	// the index can rise for many rungs before the pieces join.
-	for _, gamma := range [...]float64{1, 0.5} {
-		s.settle(gamma)
-		s.refine(s.ladder.best, gamma)
-		s.trial.verdict = s.judge.verdict(a, &s.trial, false)
-		unproven := s.chosen.length >= 0 && s.chosen.verdict.length >= 0
-		if (gamma == 1 && unproven) || s.trial.verdict.length < min(0, s.chosen.verdict.length) {
+	unproven := s.chosen.length >= 0 && s.chosen.verdict.length >= 0
+	if s.tryResolution(1); unproven || s.trialIsProven() {
+		s.keepTrial()
+	}
+	if !weightsOnly || !s.chosen.verdict.convincing() {
+		if s.tryResolution(0.5); s.trialIsProven() {
 			s.keepTrial()
 		}
-		if s.chosen.verdict.convincing() && weightsOnly {
-			break
-		}
 	}
-	return &s.chosen, s.candidates
+	return &s.chosen
+}
+
+func (s *seeder) trialIsProven() bool {
+	return s.trial.verdict.length < min(0, s.chosen.verdict.length)
+}
+
+// tryResolution leaves in s.trial the clusters of greatest modularity at gamma, judged.
+func (s *seeder) tryResolution(gamma float64) *partition {
+	s.maximizeModularity(gamma)
+	s.trial.verdict = s.judge.verdict(s.affinity, &s.trial)
+	return &s.trial
+}
+
+func (s *seeder) maximizeModularity(gamma float64) {
+	s.settle(gamma)
+	if s.ladder.best == 0 { // nothing merges
+		s.merger.replay(s.ladder.top(), nil, &s.trial)
+		s.project(0, gamma, stay)
+	} else {
+		s.refine(s.ladder.best, gamma)
+	}
 }
 
 func (s *seeder) keepTrial() { s.chosen, s.trial = s.trial, s.chosen }
 
-func (s *seeder) chooseRung() {
-	n := float64(s.affinity.linked)
-	usual := max(4, math.Sqrt(n)/2)
-	// At this resolution a cluster can still hold several times the mean degree.
-	const headroom = 12
-	first := max(usual, n/(headroom*2*s.affinity.edges()/n))
+func (s *seeder) keepPreferred() {
+	if prefers(s.trial.length, s.trial.count(), s.chosen.length, s.chosen.count()) {
+		s.keepTrial()
+	}
+}
+
+// chooseRung reports whether any rung has more than one cluster.
+func (s *seeder) chooseRung() bool {
+	first, usual := s.affinity.startingResolutions()
 	s.descend(first, usual)
 	s.refineAroundBest()
 	if s.ladder.best == 1 && first < 4*usual {
 		s.descend(4*first, math.Inf(1))
 		s.refineAroundBest()
 	}
+	if s.ladder.best > 0 && len(s.ladder.levels) > 2 {
+		s.mixRungs()
+	}
+	return s.ladder.best > 0
 }
 
 // refineAroundBest refines the best rung, and each neighbour that is not clearly behind.
@@ -93,9 +131,8 @@ func (s *seeder) refineAroundBest() {
 			continue
 		}
 		if best > 0 || l.levels[rung].length <= best*(1-clearLead) {
-			if s.refine(rung, l.levels[rung].resolution()); s.trial.length < s.chosen.length {
-				s.keepTrial()
-			}
+			s.refine(rung, l.levels[rung].resolution())
+			s.keepPreferred()
 		}
 	}
 }

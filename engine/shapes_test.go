@@ -121,7 +121,7 @@ func weightedGroups(density float64) sketch {
 func TestWeightsDecideWhereTheTopologySaysNothing(t *testing.T) {
 	for _, density := range []float64{0.2, 1} {
 		eachSeed(t, weightedGroups(density), func(t *testing.T, r *Result) {
-			if score := agreement(t, r, func(v int) int { return v / 50 }); score < 0.98 || !r.Similarity.WeightsOnly {
+			if score := agreement(t, r, func(v int) int { return v / 50 }); score < 0.98 || !r.Similarity.WeightsOnly || !r.Significant {
 				t.Errorf("density %v: AMI %.3f, rho = %.2f", density, score, r.Similarity.TriangleRatio)
 			}
 		})

@@ -84,16 +84,30 @@ func (s *Similarity) rawWeight(u, v uint32) float64 {
 type affinity struct {
 	graph    kernels.Graph
 	strength []float64 // d; the Result takes it over
+	loops    []float64 // the part of each strength that no arc has; nil for none
 	total    float64   // T
 	linked   int       // vertices with an edge
 	// effectiveEdges is (sum C)^2 / sum C^2 over the edges.
 	effectiveEdges float64
 
-	weights weightScales
-	sums    chunkSums
+	blend         kernels.Blend
+	triangleRatio float64
+	// hasHubs says that the variance of the degrees is over 3/4 of their squared mean.
+	hasHubs  bool
+	cutEdges [][2]uint32
+	weights  weightScales
+	sums     chunkSums
 }
 
 func (a *affinity) edges() float64 { return float64(len(a.graph.Neighbors) / 2) }
+
+// structural recovers an arc's S from its C, or returns 0 if S has no part in it.
+func (a *affinity) structural(arc int) float64 {
+	if a.blend.Alpha == 0 {
+		return 0
+	}
+	return (float64(a.graph.Weights[arc])/kernels.Unit - a.blend.Combine(0, a.weights.at(arc))) / a.blend.Alpha
+}
 
 func (a *affinity) model(fitEdges float64) blockModel {
 	return blockModel{vertices: float64(a.linked), edges: a.edges(), fitEdges: fitEdges, total: a.total}
@@ -108,15 +122,19 @@ func (a *affinity) compute(m *kernels.Machine, g *sparse.Graph, opts *Options) *
 		s.blend.Alpha = *opts.Alpha
 	}
 	a.strength = make([]float64, g.Vertices())
-	if g.Edges() == 0 {
-		return s
-	}
 	offsets, neighbors, weights := g.CSR()
+	if g.Vertices() == 0 {
+		offsets = []int64{0}
+	}
 	a.graph = kernels.Graph{
 		Starts: offsets[:g.Vertices()], Ends: offsets[1:], Neighbors: neighbors,
 		Weights: kernels.Resize(a.graph.Weights, len(neighbors)),
 	}
 
+	if g.Edges() == 0 {
+		a.total, a.linked = 0, 0
+		return s
+	}
 	a.weights.measure(m, weights)
 	if opts.Normalization == Maximum {
 		s.blend.Scale = a.weights.largest
@@ -131,6 +149,7 @@ func (a *affinity) compute(m *kernels.Machine, g *sparse.Graph, opts *Options) *
 		}
 		m.Weights(g, s.blend, a.graph.Weights)
 	}
+	a.blend, a.triangleRatio = s.blend, s.TriangleRatio
 	a.sumRows(m)
 	return s
 }
@@ -145,10 +164,11 @@ func (a *affinity) sumRows(m *kernels.Machine) {
 				strength, squares = strength+units, squares+units*units
 			}
 			a.strength[v] = float64(strength)
-			chunk.add(sums{float64(strength), float64(squares), float64(indicator(len(row) > 0))})
+			chunk.add(sums{float64(strength), float64(squares), float64(indicator(len(row) > 0)), float64(len(row)) * float64(len(row))})
 		}
 		return chunk
 	})
 	a.total, a.linked = totals[0], int(totals[2])
+	a.hasHubs = totals[3]*totals[2] > (1+0.75)*(2*a.edges())*(2*a.edges())
 	a.effectiveEdges = a.total * a.total / totals[1] / 2
 }

@@ -21,6 +21,15 @@ func (r *row) all() []tie     { return r.ties[:r.count] }
 func (r *row) inUpper() []tie { return r.ties[:r.upper] }
 func (r *row) core() bool     { return r.upper == 1 }
 
+func (r *row) supportOf(cluster uint32) float32 {
+	for _, t := range r.all() {
+		if t.cluster == cluster {
+			return t.support
+		}
+	}
+	return 0
+}
+
 // insert adds a tie in order. A full row loses its weakest.
 func (r *row) insert(t tie) {
 	at := int(r.count)

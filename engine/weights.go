@@ -58,6 +58,13 @@ func (s *weightScales) measure(m *kernels.Machine, weights []float64) {
 	s.vary = s.largest/math.Float64frombits(least) > 1+roundingNoise
 }
 
+func (s *weightScales) at(arc int) float64 {
+	if s.raw == nil {
+		return 1
+	}
+	return s.raw[arc]
+}
+
 // outlierCap bounds raw weights at a multiple of the median vertex's heaviest
 // edge. A percentile of all edges would flatten a dense graph, where the few
 // heavy edges are the signal.
@@ -112,15 +119,20 @@ func (s *weightScales) edgeRanks(m *kernels.Machine) []uint8 {
 	return s.ranks
 }
 
+// sampleIndex returns the k-th of size fixed pseudo-random indices below n, or
+// k itself if that many cover them all.
+func sampleIndex(k, n, size int) int {
+	if n <= size {
+		return k
+	}
+	return int(mix(uint64(k)) % uint64(n))
+}
+
 // drawSorted returns a fixed pseudo-random sample of n values, or all of them if few.
 func drawSorted(sample []float64, n int, value func(i int) float64) []float64 {
 	sample = kernels.Resize(sample, min(n, sampleSize))
 	for k := range sample {
-		i := k
-		if n > sampleSize {
-			i = int(mix(uint64(k)) % uint64(n))
-		}
-		sample[k] = value(i)
+		sample[k] = value(sampleIndex(k, n, sampleSize))
 	}
 	slices.Sort(sample)
 	return sample

@@ -40,6 +40,7 @@ type Worker struct {
 	gains                 []float32
 	subjects              []subject
 	graded                graded
+	products              Dense
 	prober                prober
 	_                     [cacheLine]byte
 }
@@ -92,6 +93,10 @@ func (m *Machine) Run(ctx context.Context, work func()) (err error) {
 func (m *Machine) For(n, chunk int, body func(w *Worker, from, to int)) {
 	m.pool.run(m.workers, job{n, chunk, body})
 }
+
+// Poll abandons the work, as For does, if the context of Run is done. Long
+// serial loops call it.
+func (m *Machine) Poll() { m.For(0, 1, nil) }
 
 // Resize returns a slice of length n with arbitrary contents, in the memory of
 // buffer if it fits.

@@ -40,8 +40,9 @@ type Model struct {
 	Power float32
 	// Mixing is mu, the share of similarity that lies between clusters.
 	Mixing float32
-	// Bar is the most evidence that a runner-up is asked for.
-	Bar float32
+	// A runner-up is asked for at most the evidence Bar + BarSlope * (largest s).
+	Bar      float32
+	BarSlope float32
 }
 
 // Grades are the clusters that one vertex belongs to, in no useful order.
@@ -82,8 +83,8 @@ type graded struct {
 //	evidence = deg_j (share ln(share/lambda) - share + lambda),  lambda = mu chance
 //	u        ~ s^p exp(min(0, evidence - bar))
 //
-// where bar is the smaller of Model.Bar and the evidence of the cluster with
-// the largest s. Grades reads the answers.
+// where bar is the smaller of what the model asks and the evidence of the
+// cluster with the largest s. Grades reads the answers.
 func (w *Worker) Grade(model *Model, vertices []uint32) {
 	arcs := w.Arcs(model.Graph, model.PullOf, vertices)
 	w.expanded.resize(len(vertices), arcs.entries()*MaxMemberships)
@@ -159,7 +160,7 @@ func grade(links *Rows, subjects []subject, model *Model, out *graded) {
 			}
 		}
 
-		bar := min(model.Bar, max(topEvidence, 0))
+		bar := min(model.Bar+float32(model.BarSlope*top), max(topEvidence, 0))
 		var lanes [sumLanes]float32
 		for k, s := range similarity {
 			if s <= 0 {

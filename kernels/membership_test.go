@@ -13,7 +13,7 @@ func modelOf(g *Graph, labels [][]uint32, clusters int, random *rand.Rand) *Mode
 	n := g.Nodes()
 	model := &Model{
 		Graph: g, Strength: make([]float64, n), PullOf: make([]uint32, n), Pulls: make([]Pull, clusters),
-		Reach: make([]float32, clusters), Power: 1, Mixing: 0.3, Bar: float32(math.Log(float64(clusters)) + 1.5),
+		Reach: make([]float32, clusters), Power: 1, Mixing: 0.3, Bar: float32(math.Log(float64(clusters)) - 2.5), BarSlope: 7,
 	}
 	for cluster := range model.Pulls {
 		model.Pulls[cluster].Clusters[0], model.Pulls[cluster].Weights[0] = uint32(cluster), PullScale*(1+random.Float32()/4)
@@ -64,7 +64,7 @@ func denseGrades(model *Model, v uint32) (u, s []float64) {
 		evidence[i] = float64(len(neighbors)) * (share*math.Log(share/lambda) - share + lambda)
 	}
 	top := slices.Max(s)
-	bar := min(float64(model.Bar), evidence[slices.Index(s, top)])
+	bar := min(float64(model.Bar)+float64(model.BarSlope)*top, evidence[slices.Index(s, top)])
 	for i := range u {
 		if s[i] > 0 {
 			u[i] = math.Pow(s[i]/top, float64(model.Power)) * math.Exp(min(0, evidence[i]-bar))

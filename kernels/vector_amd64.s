@@ -826,15 +826,19 @@ loop26:
 	ADDQ         $0x08, R8
 	CMPQ         R8, BX
 	JL           loop26
-	VEXTRACTF128 $0x01, Y1, X2
-	VMAXPS       X2, X1, X1
-	VPSHUFD      $0x0e, X1, X2
-	VMAXPS       X2, X1, X1
-	VPSHUFD      $0x01, X1, X2
-	VMAXPS       X2, X1, X1
-	VPBROADCASTD X1, Y1
 	MOVQ         model+32(FP), R8
-	VPBROADCASTD 120(R8), Y2
+	VPBROADCASTD 124(R8), Y2
+	VMULPS       Y2, Y0, Y2
+	MOVQ         model+32(FP), R8
+	VPBROADCASTD 120(R8), Y3
+	VADDPS       Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y1, X3
+	VMAXPS       X3, X1, X1
+	VPSHUFD      $0x0e, X1, X3
+	VMAXPS       X3, X1, X1
+	VPSHUFD      $0x01, X1, X3
+	VMAXPS       X3, X1, X1
+	VPBROADCASTD X1, Y1
 	VMINPS       Y2, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	XORL         R8, R8
@@ -1751,17 +1755,21 @@ loop54:
 	ADDQ          $0x10, R8
 	CMPQ          R8, BX
 	JL            loop54
-	VEXTRACTF32X8 $0x01, Z1, Y2
-	VMAXPS        Y2, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X2
-	VMAXPS        X2, X1, X1
-	VPSHUFD       $0x0e, X1, X2
-	VMAXPS        X2, X1, X1
-	VPSHUFD       $0x01, X1, X2
-	VMAXPS        X2, X1, X1
-	VPBROADCASTD  X1, Z1
 	MOVQ          model+32(FP), R8
-	VPBROADCASTD  120(R8), Z2
+	VPBROADCASTD  124(R8), Z2
+	VMULPS        Z2, Z0, Z2
+	MOVQ          model+32(FP), R8
+	VPBROADCASTD  120(R8), Z3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTF32X8 $0x01, Z1, Y3
+	VMAXPS        Y3, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X3
+	VMAXPS        X3, X1, X1
+	VPSHUFD       $0x0e, X1, X3
+	VMAXPS        X3, X1, X1
+	VPSHUFD       $0x01, X1, X3
+	VMAXPS        X3, X1, X1
+	VPBROADCASTD  X1, Z1
 	VMINPS        Z2, Z1, Z1
 	VXORPS        Y2, Y2, Y2
 	XORL          R8, R8

@@ -55,6 +55,16 @@ func (g *Graph) Weight(u, v uint32) float64 {
 	return g.weights[g.offsets[u]+int64(at)]
 }
 
+// WithVertices returns a graph with the same edges and at least n vertices.
+func (g *Graph) WithVertices(n int) *Graph {
+	if n <= g.Vertices() {
+		return g
+	}
+	grown := *g
+	grown.offsets = slices.Concat(g.offsets, slices.Repeat([]int64{int64(len(g.neighbors))}, n+1-len(g.offsets)))
+	return &grown
+}
+
 // CSR returns the graph's arrays: the arcs of v are at the indices offsets[v]
 // to offsets[v+1]-1 of neighbors and weights. Nil weights are all 1.
 func (g *Graph) CSR() (offsets []int64, neighbors []uint32, weights []float64) {

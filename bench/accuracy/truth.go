@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"encoding/csv"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/penumbra-graph/penumbra/engine"
 	"github.com/penumbra-graph/penumbra/plugins/metrics"
@@ -15,6 +17,39 @@ import (
 type truth struct {
 	vertices int
 	classes  [][]uint32
+}
+
+type dataSet struct {
+	*graphio.Input
+	truth *truth
+}
+
+func load(folder string, withAttributes bool) (*dataSet, error) {
+	ctx := context.Background()
+	input, err := graphio.ReadFile(ctx, plainOrGzipped(folder, "edges.tsv"), graphio.ReadOptions{})
+	if err != nil {
+		return nil, err
+	}
+	if withAttributes {
+		file, err := os.Open(plainOrGzipped(folder, "attributes.tsv"))
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		if _, err := input.ReadAttributes(ctx, file, graphio.AttributeOptions{Name: file.Name()}); err != nil {
+			return nil, err
+		}
+	}
+	known, err := readTruth(filepath.Join(folder, "truth.tsv"), input.Names)
+	return &dataSet{input, known}, err
+}
+
+func plainOrGzipped(folder, name string) string {
+	path := filepath.Join(folder, name)
+	if _, err := os.Stat(path + ".gz"); err == nil {
+		return path + ".gz"
+	}
+	return path
 }
 
 // readTruth reads a tab-separated table of vertex and label, with a header.
@@ -53,10 +88,9 @@ func numberOf(numbers map[string]int, name string) int {
 	return numbers[name]
 }
 
-// scoreAMI scores the strongest cluster of each labelled vertex in the edge list.
-func scoreAMI(result *engine.Result, t *truth) (float64, error) {
+// labelings returns the strongest cluster and the class of each labelled vertex of the result.
+func (t *truth) labelings(result *engine.Result) (found, known []int) {
 	strongest := result.Strongest()
-	var found, known []int
 	for class, members := range t.classes {
 		for _, v := range members {
 			if int(v) < len(strongest) {
@@ -64,7 +98,17 @@ func scoreAMI(result *engine.Result, t *truth) (float64, error) {
 			}
 		}
 	}
+	return found, known
+}
+
+func scoreAMI(result *engine.Result, t *truth) (float64, error) {
+	found, known := t.labelings(result)
 	return metrics.AMI(found, known, metrics.Arithmetic)
+}
+
+func scoreNMI(result *engine.Result, t *truth) (float64, error) {
+	found, known := t.labelings(result)
+	return metrics.NMI(found, known, metrics.Arithmetic)
 }
 
 // scoreONMI scores the upper approximations over all vertices, labelled or not.

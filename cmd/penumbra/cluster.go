@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,9 +17,11 @@ import (
 )
 
 type clusterJob struct {
-	graph, output, summary string
-	quiet                  bool
-	method                 methodFlags
+	graph, attributes        string
+	onlyAttributes           []string
+	output, summary, centres string
+	quiet                    bool
+	method                   methodFlags
 }
 
 func clusterCommand() *cobra.Command {
@@ -40,6 +43,8 @@ The result is a tab-separated table with a row for each membership:
   support     from 0 to 1: how firmly the vertex is tied, beyond chance`,
 		Example: `  penumbra cluster edges.tsv -o clusters.tsv
   penumbra cluster edges.tsv.gz -o clusters.tsv --summary run.json
+  penumbra cluster edges.tsv -c 2..20 --attributes people.csv --centers centres.json
+  penumbra cluster proteins.tsv --density 0.1 -o complexes.tsv
   penumbra generate | penumbra cluster - --threshold 0.1 | head`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -53,10 +58,7 @@ The result is a tab-separated table with a row for each membership:
 			if err != nil {
 				return err
 			}
-			if err := checkTableName("--output", job.output); err != nil {
-				return err
-			}
-			if err := checkDistinct(job.graph, namedPath{"--output", job.output}, namedPath{"--summary", job.summary}); err != nil {
+			if err := job.checkPaths(); err != nil {
 				return err
 			}
 			return failed(job.run(command.Context(), opts))
@@ -66,6 +68,9 @@ The result is a tab-separated table with a row for each membership:
 	flags.SortFlags = false
 	flags.StringVarP(&job.output, "output", "o", standardStream, "write the result to `FILE`, gzipped if it ends in .gz")
 	flags.StringVar(&job.summary, "summary", "", "write a JSON summary to `FILE`")
+	flags.StringVar(&job.centres, "centers", "", "write each cluster's centres to `FILE`: JSON if it ends in .json, or else a table")
+	flags.StringVar(&job.attributes, "attributes", "", "use the vertex attributes in `FILE`: a table with a header and the vertex first")
+	flags.StringArrayVar(&job.onlyAttributes, "attribute", nil, "use only the attribute `NAME` of that table; may be repeated")
 	flags.BoolVarP(&job.quiet, "quiet", "q", false, "print no progress and no summary")
 	job.method.define(flags)
 	return command
@@ -73,7 +78,7 @@ The result is a tab-separated table with a row for each membership:
 
 func (job *clusterJob) run(ctx context.Context, opts engine.Options) error {
 	// Outputs open first, so that a bad path fails before the work.
-	outputs, err := openOutputs(ctx, job.output, job.summary)
+	outputs, err := openOutputs(ctx, job.output, job.summary, job.centres)
 	if err != nil {
 		return err
 	}
@@ -88,13 +93,13 @@ func (job *clusterJob) run(ctx context.Context, opts engine.Options) error {
 		start = time.Now()
 		return start.Sub(previous).Seconds()
 	}
-	input, err := job.read(ctx, opts.Workers, bar)
+	input, described, err := job.read(ctx, opts.Workers, bar)
 	if err != nil {
 		return err
 	}
 	seconds.Read = lap()
 
-	opts.Progress = bar.clustering
+	opts.Progress, opts.Attributes = bar.clustering, input.Attributes
 	result, err := engine.Cluster(ctx, input.Graph, opts)
 	if err != nil {
 		return err
@@ -106,9 +111,16 @@ func (job *clusterJob) run(ctx context.Context, opts engine.Options) error {
 	if err != nil {
 		return err
 	}
+	writeCentres := writeCentresTable
+	if formatOf(job.centres) == ".json" {
+		writeCentres = writeCentresJSON
+	}
+	if err := outputs[2].write(func(w io.Writer) error { return writeCentres(w, result, input.Names) }); err != nil {
+		return err
+	}
 	seconds.Write = lap()
 
-	report := summarize(input, result, seconds)
+	report := summarize(input, described, result, seconds)
 	err = outputs[1].write(func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
@@ -123,25 +135,61 @@ func (job *clusterJob) run(ctx context.Context, opts engine.Options) error {
 	if !job.quiet {
 		report.print(os.Stderr)
 	}
+	if !job.quiet && opts.MaxClusters > opts.Clusters {
+		report.printCurve(os.Stderr)
+	}
+	if opts.AllLevels {
+		report.printLevels(os.Stderr)
+	}
 	return nil
 }
 
-func (job *clusterJob) read(ctx context.Context, workers int, bar *progress) (*graphio.Input, error) {
+func (job *clusterJob) checkPaths() error {
+	switch {
+	case len(job.onlyAttributes) > 0 && job.attributes == "":
+		return errors.New("an edge list holds no vertex attributes: give their table with --attributes")
+	case job.graph == standardStream && job.attributes == standardStream:
+		return errors.New("the graph and --attributes cannot both come from standard input")
+	}
+	if formatOf(job.centres) != ".json" {
+		if err := checkTableName("--centers", job.centres); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(checkTableName("--output", job.output), checkDistinct([]string{job.graph, job.attributes},
+		namedPath{"--output", job.output}, namedPath{"--summary", job.summary}, namedPath{"--centers", job.centres}))
+}
+
+func (job *clusterJob) read(ctx context.Context, workers int, bar *progress) (input *graphio.Input, described graphio.AttributeCounts, err error) {
+	err = withInput(job.graph, bar, func(r io.Reader, name string) (err error) {
+		input, err = graphio.ReadEdgeList(ctx, r, graphio.ReadOptions{Name: name, Workers: workers})
+		return err
+	})
+	if err == nil && job.attributes != "" {
+		err = withInput(job.attributes, bar, func(r io.Reader, name string) (err error) {
+			described, err = input.ReadAttributes(ctx, r, graphio.AttributeOptions{Name: name, Only: job.onlyAttributes})
+			return err
+		})
+	}
+	return input, described, err
+}
+
+func withInput(path string, bar *progress, read func(r io.Reader, name string) error) error {
 	file, name := os.Stdin, "standard input"
-	if job.graph != standardStream {
+	if path != standardStream {
 		var err error
-		if file, err = os.Open(job.graph); err != nil {
-			return nil, err
+		if file, err = os.Open(path); err != nil {
+			return err
 		}
 		defer file.Close()
-		name = job.graph
+		name = path
 	}
 	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if info.IsDir() {
-		return nil, errors.New(name + " is a folder: name the edge list in it")
+		return errors.New(name + " is a folder: name the file in it")
 	}
-	return graphio.ReadEdgeList(ctx, bar.reading(file, info.Size()), graphio.ReadOptions{Name: name, Workers: workers})
+	return read(bar.reading(file, info.Size()), name)
 }

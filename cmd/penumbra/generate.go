@@ -34,7 +34,7 @@ million edges.`,
 		RunE: func(command *cobra.Command, _ []string) error {
 			job.followGivenFlags(command.Flags().Changed)
 			err := cmp.Or(job.params.Validate(), checkTableName("--output", job.output), checkTableName("--truth", job.truth),
-				checkDistinct("", namedPath{"--output", job.output}, namedPath{"--truth", job.truth}))
+				checkDistinct(nil, namedPath{"--output", job.output}, namedPath{"--truth", job.truth}))
 			if err != nil {
 				return err
 			}

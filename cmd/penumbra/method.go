@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -15,14 +17,21 @@ type methodFlags struct {
 	opts      engine.Options
 	alpha     float64
 	normalize string
+	clusters  string
 }
 
 var flagOfOption = map[string]string{
 	"Alpha": "alpha", "Fuzzifier": "fuzzifier", "Threshold": "threshold", "Tolerance": "tolerance",
-	"MaxRounds": "max-rounds", "Workers": "workers",
+	"MaxRounds": "max-rounds", "Workers": "workers", "Resolution": "resolution", "Density": "density", "MinSize": "min-size",
 }
 
 func (m *methodFlags) define(flags *pflag.FlagSet) {
+	flags.StringVarP(&m.clusters, "clusters", "c", "", "make exactly `N` clusters, or the best number in MIN..MAX (default automatic)")
+	flags.Float64Var(&m.opts.Resolution, "resolution", 0, "cluster at the resolution `R`, as Leiden does; larger gives smaller clusters")
+	flags.Float64Var(&m.opts.Density, "density", 0, "find small groups of mean similarity `D` or more, and leave out the rest;\n"+
+		"0.1 suits protein complexes")
+	flags.IntVar(&m.opts.MinSize, "min-size", 0, "merge clusters of fewer than `N` vertices into their neighbours")
+	flags.BoolVar(&m.opts.AllLevels, "levels", false, "list finer and coarser groupings, to choose one with -c or --resolution")
 	flags.Float64Var(&m.alpha, "alpha", 0, "share `A` of common neighbours, against the weight, in an edge's similarity\n"+
 		"(default 0.6, or 0 if common neighbours are no more than chance)")
 	flags.StringVar(&m.normalize, "normalize", "typical", "scale weights by the typical one or by the largest: `typical|max`")
@@ -41,6 +50,17 @@ func (m *methodFlags) options(flags *pflag.FlagSet) (engine.Options, error) {
 	if flags.Changed("alpha") {
 		opts.Alpha = &m.alpha
 	}
+	if flags.Changed("clusters") {
+		var err error
+		if opts.Clusters, opts.MaxClusters, err = parseCount(m.clusters); err != nil {
+			return opts, err
+		}
+	}
+	for name, value := range map[string]float64{"resolution": opts.Resolution, "density": opts.Density} {
+		if flags.Changed(name) && value == 0 {
+			return opts, fmt.Errorf("--%s is 0, but must be above 0", name)
+		}
+	}
 	var known bool
 	if opts.Normalization, known = map[string]engine.Normalization{"typical": engine.Typical, "max": engine.Maximum}[m.normalize]; !known {
 		return opts, fmt.Errorf("--normalize is %q, but must be typical or max", m.normalize)
@@ -50,6 +70,19 @@ func (m *methodFlags) options(flags *pflag.FlagSet) (engine.Options, error) {
 	}
 	_, err := opts.Kernels.Resolve()
 	return opts, err
+}
+
+func parseCount(text string) (fewest, most int, err error) {
+	from, to, isRange := strings.Cut(text, "..")
+	if !isRange {
+		to = from
+	}
+	fewest, fromErr := strconv.Atoi(from)
+	most, toErr := strconv.Atoi(to)
+	if fromErr != nil || toErr != nil || fewest < 1 || most < fewest {
+		return 0, 0, fmt.Errorf("-c is %q, but must be a number from 1 up, or a range such as 2..10", text)
+	}
+	return fewest, most, nil
 }
 
 func inFlagTerms(err error) error {

@@ -98,20 +98,25 @@ func leadsTo(path string, stream *os.File) bool {
 
 type namedPath struct{ flag, path string }
 
-// checkDistinct refuses outputs that would replace the input or each other.
-func checkDistinct(input string, first, second namedPath) error {
-	if first.path == "" {
-		return fmt.Errorf("%s needs a file name, or - for standard output", first.flag)
+// checkDistinct refuses outputs that would replace an input or each other. The
+// first output is the main one, and cannot be left out.
+func checkDistinct(inputs []string, outputs ...namedPath) error {
+	if outputs[0].path == "" {
+		return fmt.Errorf("%s needs a file name, or - for standard output", outputs[0].flag)
 	}
-	if first.path == standardStream && second.path == standardStream {
-		return fmt.Errorf("%s and %s cannot both go to standard output", first.flag, second.flag)
-	}
-	if sameFile(first.path, second.path) {
-		return fmt.Errorf("%s and %s are the same file", first.flag, second.flag)
-	}
-	for _, out := range []namedPath{first, second} {
-		if sameFile(input, out.path) || (input == standardStream && isRegular(out.path) && leadsTo(out.path, os.Stdin)) {
-			return fmt.Errorf("%s would replace the graph %s", out.flag, out.path)
+	for i, out := range outputs {
+		for _, earlier := range outputs[:i] {
+			if out.path == standardStream && earlier.path == standardStream {
+				return fmt.Errorf("%s and %s cannot both go to standard output", earlier.flag, out.flag)
+			}
+			if sameFile(earlier.path, out.path) {
+				return fmt.Errorf("%s and %s are the same file", earlier.flag, out.flag)
+			}
+		}
+		for _, input := range inputs {
+			if sameFile(input, out.path) || (input == standardStream && isRegular(out.path) && leadsTo(out.path, os.Stdin)) {
+				return fmt.Errorf("%s would replace the input %s", out.flag, out.path)
+			}
 		}
 	}
 	return nil
@@ -137,10 +142,15 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB) && filepath.Base(a) == filepath.Base(b)
 }
 
+// formatOf returns the extension of a path, in lower case and before any .gz.
+func formatOf(path string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+}
+
 // checkTableName refuses a name that promises a format other than the one written.
 func checkTableName(flag, path string) error {
 	others := []string{".csv", ".json", ".parquet", ".graphml", ".gexf", ".gml", ".cmty", ".xlsx", ".zst"}
-	if extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")); slices.Contains(others, extension) {
+	if extension := formatOf(path); slices.Contains(others, extension) {
 		return fmt.Errorf("%s writes tab-separated text, not %s: end the name in .tsv or .tsv.gz", flag, extension)
 	}
 	return nil

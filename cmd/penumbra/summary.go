@@ -1,12 +1,7 @@
 package main
 
 import (
-	"fmt"
-	"io"
-	"strings"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"math"
 
 	"github.com/penumbra-graph/penumbra/engine"
 	"github.com/penumbra-graph/penumbra/kernels"
@@ -38,9 +33,37 @@ type summary struct {
 	Converged         bool      `json:"converged"`
 	Objective         []float64 `json:"objective"`
 
+	Curve      []curvePoint      `json:"curve"`
+	Levels     []level           `json:"levels"`
+	Attributes *attributeSummary `json:"attributes"`
+
 	Kernels kernels.Level `json:"kernels"`
 	Workers int           `json:"workers"`
 	Seconds stageSeconds  `json:"seconds"`
+}
+
+type curvePoint struct {
+	Clusters int      `json:"clusters"`
+	Index    *float64 `json:"index"`
+}
+
+type level struct {
+	Clusters          int     `json:"clusters"`
+	Resolution        float64 `json:"resolution"`
+	DescriptionLength float64 `json:"description_length"`
+}
+
+type attributeSummary struct {
+	Described int             `json:"described"`
+	Added     int             `json:"added"`
+	Share     float64         `json:"share"`
+	List      []attributeGain `json:"list"`
+}
+
+type attributeGain struct {
+	Name string  `json:"name"`
+	Kind string  `json:"kind"`
+	Gain float64 `json:"gain"`
 }
 
 type stageSeconds struct {
@@ -49,7 +72,7 @@ type stageSeconds struct {
 	Write   float64 `json:"write"`
 }
 
-func summarize(input *graphio.Input, result *engine.Result, seconds stageSeconds) *summary {
+func summarize(input *graphio.Input, described graphio.AttributeCounts, result *engine.Result, seconds stageSeconds) *summary {
 	s := &summary{
 		Vertices: input.Graph.Vertices(), Edges: input.Graph.Edges(), Weighted: input.Weighted,
 		Columns:       append([]string{}, input.Columns...),
@@ -58,67 +81,24 @@ func summarize(input *graphio.Input, result *engine.Result, seconds stageSeconds
 		Clusters: result.Clusters(), RoughAccuracy: result.PartitionAccuracy(), RoughQuality: result.PartitionQuality(),
 		Significant: result.Significant, DescriptionLength: result.DescriptionLength,
 		Converged: result.Converged, Objective: append([]float64{}, result.Objective...),
-		Kernels: result.Kernels, Workers: result.Workers, Seconds: seconds,
+		Kernels: result.Kernels, Workers: result.Workers, Seconds: seconds, Curve: []curvePoint{}, Levels: []level{},
 	}
 	s.Core, s.Boundary, s.Unassigned = result.Census()
-	return s
-}
-
-var numbers = message.NewPrinter(language.English)
-
-func counted[N int | int64](n N, one, many string) string {
-	if n == 1 {
-		return "1 " + one
+	for _, score := range result.Curve {
+		point := curvePoint{Clusters: score.Clusters}
+		if !math.IsNaN(score.Index) {
+			point.Index = &score.Index
+		}
+		s.Curve = append(s.Curve, point)
 	}
-	return numbers.Sprintf("%d %s", n, many)
-}
-
-func (s *summary) print(w io.Writer) {
-	line := func(heading, format string, args ...any) {
-		fmt.Fprintf(w, "%-11s%s\n", heading, numbers.Sprintf(format, args...))
+	for _, rung := range result.Levels {
+		s.Levels = append(s.Levels, level(rung))
 	}
-	kind := "unweighted"
-	if s.Weighted {
-		kind = "weighted"
-	}
-	line("Read", "%s, %s, %s", counted(s.Vertices, "vertex", "vertices"), counted(s.Edges, "edge", "edges"), kind)
-	if len(s.Columns) > 0 {
-		line("", "header: took the columns %q", s.Columns)
-	}
-	var notes []string
-	note := func(n int64, one, many string) {
-		if n > 0 {
-			notes = append(notes, counted(n, one, many))
+	if use := result.Attributes; use != nil {
+		s.Attributes = &attributeSummary{Described: described.Described, Added: described.Added, Share: use.Share}
+		for i, attribute := range input.Attributes.List() {
+			s.Attributes.List = append(s.Attributes.List, attributeGain{attribute.Name, attribute.Kind.String(), use.Gains[i]})
 		}
 	}
-	note(s.RepeatedEdges, "repeated or reciprocal edge summed", "repeated or reciprocal edges summed")
-	note(s.SelfLoops, "self-loop ignored", "self-loops ignored")
-	note(s.ZeroWeightEdges, "edge of weight 0 ignored", "edges of weight 0 ignored")
-	if len(notes) > 0 {
-		line("", "%s", strings.Join(notes, ", "))
-	}
-
-	line("Found", "%s; vertices: %d in cores, %d on boundaries, %d unassigned",
-		counted(s.Clusters, "cluster", "clusters"), s.Core, s.Boundary, s.Unassigned)
-	switch {
-	case s.Edges == 0:
-		line("Structure", "not significant: there are no edges")
-		return
-	case s.Significant:
-		line("Structure", "significant")
-	default:
-		line("Structure", "not significant: the graph is too small or too random to prove any clusters")
-	}
-	if s.WeightsOnly {
-		line("Similarity", "weights alone, as common neighbours are no more than chance; --alpha overrides this")
-	} else {
-		line("Similarity", "common neighbours and weights, alpha %v", s.Alpha)
-	}
-	ending := "converged"
-	if !s.Converged {
-		ending = "not converged: raise --max-rounds"
-	}
-	line("Rounds", "%d, %s", len(s.Objective), ending)
-	line("Seconds", "read %.3f, cluster %.3f, write %.3f (%v kernels, %s)",
-		s.Seconds.Read, s.Seconds.Cluster, s.Seconds.Write, s.Kernels, counted(s.Workers, "worker", "workers"))
+	return s
 }

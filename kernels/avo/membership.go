@@ -108,14 +108,15 @@ func (g grader) score(sums reg.Register) vector {
 	return g.broadcast(top)
 }
 
-// bar returns the smaller of Model.Bar and the best evidence among the largest s.
+// bar returns the smaller of what the model asks and the best evidence among the largest s.
 func (g grader) bar(top vector) vector {
 	best := g.zero()
 	g.eachBlock(func(k reg.Register) {
 		winners := g.compare(top, equalTo, element(g.similarity, k, 4))
 		VMAXPS(g.where(winners, element(g.evidence, k, 4)), best, best)
 	})
-	return g.apply(VMINPS, g.broadcast(g.fold(VMAXPS, best)), g.broadcast(ofModel("Bar")))
+	asked := g.apply(VADDPS, g.apply(VMULPS, top, g.broadcast(ofModel("BarSlope"))), g.broadcast(ofModel("Bar")))
+	return g.apply(VMINPS, g.broadcast(g.fold(VMAXPS, best)), asked)
 }
 
 // keep appends the memberships that pass the cutoff, and stores their mass.

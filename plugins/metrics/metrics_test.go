@@ -31,6 +31,15 @@ func TestAMIMatchesScikitLearn(t *testing.T) {
 	}
 }
 
+// Here MI = ln 2, and the entropies are ln 2 and 1.5 ln 2.
+func TestNMIOfAWorkedExample(t *testing.T) {
+	for average, want := range map[Average]float64{Arithmetic: 0.8, Max: 2.0 / 3} {
+		if got, err := NMI([]int{0, 0, 1, 1}, []int{0, 0, 1, 2}, average); err != nil || math.Abs(got-want) > 1e-15 {
+			t.Errorf("got %v, want %v: %v", got, want, err)
+		}
+	}
+}
+
 func TestAMIAtTheExtremes(t *testing.T) {
 	for _, c := range []struct {
 		a, b []int

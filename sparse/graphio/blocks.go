@@ -3,6 +3,7 @@ package graphio
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -76,4 +77,73 @@ func cutLine(block []byte) (line, rest []byte) {
 		return block[:at], rest
 	}
 	return block, nil
+}
+
+// skipped reports whether a line is blank or plainly a comment.
+func skipped(line []byte) bool {
+	return len(bytes.Trim(line, " \t,;\"")) == 0 || plainComment(unindented(line))
+}
+
+// sampleOf returns the first lines of a block that are not skipped, given the
+// number of lines before it. If there are none, it returns its last line's number.
+func sampleOf(block []byte, before int64) (sample []sampleLine, last int64, err error) {
+	const sampleLines = 200
+	if err := checkText(block, before); err != nil {
+		return nil, 0, err
+	}
+	for last = before; len(block) > 0 && len(sample) < sampleLines; {
+		var line []byte
+		line, block = cutLine(block)
+		if last++; !skipped(line) {
+			sample = append(sample, sampleLine{last, unindented(line)})
+		}
+	}
+	return sample, last, nil
+}
+
+func checkText(block []byte, before int64) error {
+	if zero := bytes.IndexByte(block, 0); zero >= 0 {
+		return &LineError{Line: before + 1 + int64(bytes.Count(block[:zero], []byte("\n"))), Err: errBinary}
+	}
+	return nil
+}
+
+// eachLine calls start with a sample of the first lines, and then visit with each
+// line that is not skipped.
+func eachLine(ctx context.Context, r io.Reader, start func([]sampleLine), visit func(sampleLine) error) error {
+	r, err := text(r)
+	if err != nil {
+		return err
+	}
+	blocks := blockReader{source: r}
+	var buffer []byte
+	var line sampleLine
+	for started := false; ctx.Err() == nil; {
+		switch buffer, err = blocks.next(buffer); {
+		case errors.Is(err, io.EOF):
+			return nil
+		case errors.Is(err, errLongLine):
+			return &LineError{Line: line.number + 1, Err: err}
+		case err != nil:
+			return err
+		}
+		sample, _, err := sampleOf(buffer, line.number)
+		if err != nil {
+			return err
+		}
+		if !started && len(sample) > 0 {
+			start(sample)
+			started = true
+		}
+		for rest := buffer; len(rest) > 0; {
+			line.text, rest = cutLine(rest)
+			if line.number++; skipped(line.text) {
+				continue
+			}
+			if err := visit(line); err != nil {
+				return &LineError{Line: line.number, Err: err}
+			}
+		}
+	}
+	return ctx.Err()
 }

@@ -3,12 +3,10 @@
 package graphio
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"io"
 	"os"
 	"runtime"
@@ -23,6 +21,8 @@ type Input struct {
 	Graph  *sparse.Graph
 	Names  *Names
 	Counts sparse.EdgeCounts
+	// Attributes are nil until ReadAttributes.
+	Attributes *sparse.Attributes
 	// Weighted says whether the edges had a weight column.
 	Weighted bool
 	// Columns are the header's names of the source, target and weight columns
@@ -71,21 +71,23 @@ func ReadEdgeList(ctx context.Context, r io.Reader, opts ReadOptions) (*Input, e
 	if opts.Workers <= 0 {
 		opts.Workers = runtime.GOMAXPROCS(0)
 	}
-	reader := &edgeReader{ids: newInterner(), seed: maphash.MakeSeed(), builder: sparse.Builder{Workers: opts.Workers}}
+	reader := &edgeReader{ids: newInterner(), builder: sparse.Builder{Workers: opts.Workers}}
 	input, err := reader.read(ctx, r, opts.Workers)
-	if err == nil {
-		return input, nil
+	if err != nil {
+		return nil, inFile(cmp.Or(opts.Name, "input"), err)
 	}
-	name := cmp.Or(opts.Name, "input")
+	return input, nil
+}
+
+func inFile(name string, err error) error {
 	if lineErr, ok := errors.AsType[*LineError](err); ok {
 		lineErr.File = name
-		return nil, lineErr
+		return lineErr
 	}
-	return nil, fmt.Errorf("%s: %w", name, err)
+	return fmt.Errorf("%s: %w", name, err)
 }
 
 type edgeReader struct {
-	seed   maphash.Seed
 	layout *layout
 	failed atomic.Bool
 
@@ -145,6 +147,7 @@ func (r *edgeReader) addBlocks(ctx context.Context, blocks *blockReader, workers
 	for range cap(free) {
 		free <- new(edgeBlock)
 	}
+	seed := r.ids.seed
 	var running sync.WaitGroup
 	defer running.Wait()
 	turn := make(chan struct{})
@@ -170,7 +173,7 @@ func (r *edgeReader) addBlocks(ctx context.Context, blocks *blockReader, workers
 		ownTurn, nextTurn := turn, make(chan struct{})
 		turn = nextTurn
 		running.Go(func() {
-			block.parse(r.layout, r.seed)
+			block.parse(r.layout, seed)
 			<-ownTurn
 			if r.err == nil {
 				r.err = r.add(block)
@@ -186,37 +189,22 @@ func (r *edgeReader) addBlocks(ctx context.Context, blocks *blockReader, workers
 // findLayout sets the layout from a block and returns the block. If that has
 // only blank lines and comments, it counts them and returns nothing.
 func (r *edgeReader) findLayout(block []byte) ([]byte, error) {
-	const sampleLines = 200
-	if bytes.IndexByte(block, 0) >= 0 {
-		return block, r.zeroByte(block)
-	}
-	var sample []sampleLine
-	number := r.lines
-	for rest := block; len(rest) > 0 && len(sample) < sampleLines; {
-		var line []byte
-		line, rest = cutLine(rest)
-		number++
-		if len(bytes.Trim(line, " \t,;\"")) > 0 && !plainComment(unindented(line)) {
-			sample = append(sample, sampleLine{number, bytes.TrimLeft(line, " ")})
-		}
-	}
-	if len(sample) == 0 {
-		r.lines = number
+	sample, last, err := sampleOf(block, r.lines)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(sample) == 0:
+		r.lines = last
 		return block[:0], nil
 	}
-	var err error
 	r.layout, err = detectLayout(sample)
 	return block, err
-}
-
-func (r *edgeReader) zeroByte(block []byte) error {
-	return &LineError{Line: r.lines + 1 + int64(bytes.Count(block[:bytes.IndexByte(block, 0)], []byte("\n"))), Err: errBinary}
 }
 
 // add numbers the vertices of a parsed block and hands its edges to the builder.
 func (r *edgeReader) add(block *edgeBlock) error {
 	if errors.Is(block.err, errBinary) {
-		return r.zeroByte(block.text)
+		return checkText(block.text, r.lines)
 	}
 	if block.err != nil {
 		return &LineError{Line: r.lines + block.lines, Err: block.err}

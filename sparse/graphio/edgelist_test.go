@@ -125,7 +125,7 @@ func TestABadLineIsNamedWithItsCause(t *testing.T) {
 		"a b 0,5\nb c 1,5\n":                 "g.tsv:1: \"a b 0,5\" has two columns by commas but three by spaces",
 		"from,to,year,n\na,b,1990,2\n":       `either of the columns "year" and "n"`,
 		"a b 1\n#b c 2\n":                    "g.tsv:2: this may be a comment or an edge",
-		"a b\n\x00\x01\n":                    "g.tsv:2: this is not a text edge list",
+		"a b\n\x00\x01\n":                    "g.tsv:2: this is not a text file",
 		"a b 1e308\nb a 1e308\n":             `g.tsv: the repeats of edge "a" - "b" sum to infinity`,
 		many + "x\n" + many + "y\n":          fmt.Sprintf("g.tsv:%d: an edge needs", MaxLine+1),
 		"a b\n" + strings.Repeat("x", 1<<20): "g.tsv:2: the line is longer",

@@ -232,4 +232,4 @@ func (l *layout) edgeError(fields [][]byte, cause error) error {
 // excerpt quotes a user's text, so that it is safe and short on a terminal.
 func excerpt(text []byte) string { return fmt.Sprintf("%.60q", text) }
 
-var errBinary = errors.New("this is not a text edge list: it holds a zero byte")
+var errBinary = errors.New("this is not a text file: it holds a zero byte")

@@ -37,6 +37,7 @@ type interner struct {
 	slots      []nameSlot
 	shift      uint
 	multiplier uint64
+	seed       maphash.Seed
 	warmed     uint64
 }
 
@@ -61,7 +62,16 @@ func keyOf(id []byte, seed maphash.Seed) uint64 {
 
 func newInterner() *interner {
 	const initialBits = 8
-	return &interner{slots: make([]nameSlot, 1<<initialBits), shift: 64 - initialBits, multiplier: rand.Uint64() | 1}
+	return &interner{slots: make([]nameSlot, 1<<initialBits), shift: 64 - initialBits, multiplier: rand.Uint64() | 1, seed: maphash.MakeSeed()}
+}
+
+// internerOf returns an interner that knows a copy of the names.
+func internerOf(names *Names) *interner {
+	t := newInterner()
+	for v := range uint32(names.Len()) {
+		t.vertex(keyOf(names.bytes(v), t.seed), names.bytes(v))
+	}
+	return t
 }
 
 func (t *interner) home(key uint64) int {
@@ -78,12 +88,25 @@ func (t *interner) warm(ids []token) {
 	t.warmed = sum
 }
 
-func (t *interner) vertex(key uint64, id []byte) uint32 {
+// slotOf returns the slot that holds an id, or the free one where it belongs.
+func (t *interner) slotOf(key uint64, id []byte) int {
 	at := t.home(key)
 	for ; t.slots[at].key != 0; at = (at + 1) & (len(t.slots) - 1) {
 		if slot := t.slots[at]; slot.key == key && (len(id) <= inlineBytes || bytes.Equal(id, t.names.bytes(slot.vertex))) {
-			return slot.vertex
+			break
 		}
+	}
+	return at
+}
+
+func (t *interner) knows(id []byte) bool {
+	return len(id) > 0 && t.slots[t.slotOf(keyOf(id, t.seed), id)].key != 0
+}
+
+func (t *interner) vertex(key uint64, id []byte) uint32 {
+	at := t.slotOf(key, id)
+	if t.slots[at].key != 0 {
+		return t.slots[at].vertex
 	}
 	v := uint32(t.names.Len())
 	t.slots[at] = nameSlot{key, v}

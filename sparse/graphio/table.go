@@ -74,13 +74,17 @@ func appendMillionths(text []byte, millionths int) []byte {
 	return bytes.TrimRight(text, "0")
 }
 
-// appendName quotes only an id that would not otherwise read back as itself.
 func appendName(text []byte, names *Names, v uint32) []byte {
 	if names == nil {
 		return strconv.AppendUint(text, uint64(v), 10)
 	}
-	name := names.bytes(v)
-	if name[0] != '"' && name[0] != ' ' && name[len(name)-1] != ' ' && bytes.IndexByte(name, '\t') < 0 {
+	return AppendField(text, names.bytes(v))
+}
+
+// AppendField appends a field of a tab-separated table, in quotes only if it
+// would not otherwise read back as itself.
+func AppendField(text, name []byte) []byte {
+	if len(name) == 0 || (name[0] != '"' && name[0] != ' ' && name[len(name)-1] != ' ' && bytes.IndexByte(name, '\t') < 0) {
 		return append(text, name...)
 	}
 	text = append(text, '"')

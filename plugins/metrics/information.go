@@ -33,13 +33,30 @@ func AMI(a, b []int, average Average) (float64, error) {
 	case min(len(t.sizesA), len(t.sizesB)) == 1 || max(len(t.sizesA), len(t.sizesB)) == t.items:
 		return 0, nil
 	}
-	entropyA, entropyB := entropy(t.sizesA, t.items), entropy(t.sizesB, t.items)
-	bound := (entropyA + entropyB) / 2
-	if average == Max {
-		bound = max(entropyA, entropyB)
-	}
 	expected := t.expectedInformation()
-	return (t.mutualInformation() - expected) / (bound - expected), nil
+	return (t.mutualInformation() - expected) / (t.entropyBound(average) - expected), nil
+}
+
+// NMI returns the normalised mutual information of two labelings, MI / average
+// entropy. An item with a negative label is a class of its own. Identical
+// labelings score 1.
+func NMI(a, b []int, average Average) (float64, error) {
+	t, err := newContingency(a, b)
+	switch {
+	case err != nil:
+		return 0, err
+	case t.identical():
+		return 1, nil
+	}
+	return max(t.mutualInformation(), 0) / t.entropyBound(average), nil
+}
+
+func (t *contingency) entropyBound(average Average) float64 {
+	a, b := entropy(t.sizesA, t.items), entropy(t.sizesB, t.items)
+	if average == Max {
+		return max(a, b)
+	}
+	return (a + b) / 2
 }
 
 // surprise returns -p ln p for p = count / n.

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/penumbra-graph/penumbra/engine"
+	"github.com/penumbra-graph/penumbra/sparse/graphio"
+)
+
+// listed is how many central vertices and traits a cluster's centres come with.
+const listed = 10
+
+// clusterCentres is one cluster in --centers; docs/formats.md explains it.
+type clusterCentres struct {
+	Cluster  int            `json:"cluster"`
+	Accuracy float64        `json:"accuracy"`
+	Central  []string       `json:"central"`
+	Profile  []trait        `json:"profile"`
+	Plain    []vertexWeight `json:"plain"`
+	Lower    []vertexWeight `json:"lower"`
+	Upper    []vertexWeight `json:"upper"`
+}
+
+type trait struct {
+	Attribute string  `json:"attribute"`
+	Value     string  `json:"value"`
+	Share     float64 `json:"share"`
+	Overall   float64 `json:"overall"`
+}
+
+type vertexWeight struct {
+	Vertex string  `json:"vertex"`
+	Weight float64 `json:"weight"`
+}
+
+func centresOf(result *engine.Result, names *graphio.Names, cluster int) clusterCentres {
+	named := func(centre engine.Centre) []vertexWeight {
+		weights := make([]vertexWeight, len(centre.Vertices))
+		for k, v := range centre.Vertices {
+			weights[k] = vertexWeight{names.Name(v), centre.Weights[k]}
+		}
+		return weights
+	}
+	centres := result.Centres(cluster)
+	c := clusterCentres{
+		Cluster: cluster, Accuracy: result.Accuracy(cluster), Profile: []trait{},
+		Plain: named(centres.Plain), Lower: named(centres.Lower), Upper: named(centres.Upper),
+	}
+	for _, v := range result.Central(cluster, listed) {
+		c.Central = append(c.Central, names.Name(v))
+	}
+	for _, t := range result.Profile(cluster, listed) {
+		c.Profile = append(c.Profile, trait(t))
+	}
+	return c
+}
+
+// writeCentresJSON writes an array with a line for each cluster.
+func writeCentresJSON(w io.Writer, result *engine.Result, names *graphio.Names) error {
+	out := bufio.NewWriter(w)
+	out.WriteString("[")
+	for cluster := range result.Clusters() {
+		line, err := json.Marshal(centresOf(result, names, cluster))
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s\n%s", ","[:min(cluster, 1)], line)
+	}
+	out.WriteString("\n]\n")
+	return out.Flush()
+}
+
+func writeCentresTable(w io.Writer, result *engine.Result, names *graphio.Names) error {
+	out := bufio.NewWriter(w)
+	out.WriteString("cluster\tpart\tname\tvalue\n")
+	for cluster := range result.Clusters() {
+		c := centresOf(result, names, cluster)
+		row := func(part, name string, value float64) {
+			fmt.Fprintf(out, "%d\t%s\t%s\t%.6g\n", cluster, part, graphio.AppendField(nil, []byte(name)), value)
+		}
+		for rank, name := range c.Central {
+			row("central", name, float64(rank+1))
+		}
+		for _, t := range c.Profile {
+			row("profile", t.Attribute+"="+t.Value, t.Share)
+		}
+		for i, centre := range [][]vertexWeight{c.Plain, c.Lower, c.Upper} {
+			for _, entry := range centre {
+				row([]string{"plain", "lower", "upper"}[i], entry.Vertex, entry.Weight)
+			}
+		}
+	}
+	return out.Flush()
+}

@@ -1,0 +1,219 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/penumbra-graph/penumbra/kernels"
+	"github.com/penumbra-graph/penumbra/sparse"
+)
+
+// classModel is formula (15): each cluster's share in each equivalence class,
+// smoothed towards the class's share pi in the whole graph by beta imagined
+// members. Against the whole graph, a member of class f has in cluster i the log odds
+//
+//	ln(1 + n_if / (beta pi_f)) - ln(1 + n_i / beta)
+//
+// where n_i counts all values of the attribute. The second term has the form of
+// the first with pi = 1, so an attribute's total is one more class, with the sign -1.
+type classModel struct {
+	machine    *kernels.Machine
+	attributes *sparse.Attributes
+
+	classes []classInfo // those of the attributes, then a total for each
+	// The classes of vertex v are rows[rowBounds[v]:rowBounds[v+1]].
+	rowBounds []int
+	rows      []sparse.ClassCount
+	// The members of a class lie in members from its first to the next one's.
+	members []member
+	shares  []clusterShare
+	// beta is infinite for an attribute that tells no clusters apart.
+	beta    []float64
+	tallies [][]float32 // by worker and cluster, zero between classes
+	gains   [][betaSteps]float64
+}
+
+type classInfo struct {
+	attribute   int
+	pi, sign    float64
+	firstMember int
+	// Its clusters are shares[firstShare:][:clusters], in rising order.
+	firstShare, clusters int
+	favourite            clusterShare // the cluster with most of it
+}
+
+type member struct {
+	vertex uint32
+	count  float32
+}
+
+type clusterShare struct {
+	cluster     uint32
+	count, odds float32
+}
+
+func (m *classModel) index(attributes *sparse.Attributes, vertices int) {
+	own := attributes.Classes()
+	m.attributes, m.beta = attributes, kernels.Resize(m.beta, len(attributes.List()))
+	m.classes = kernels.Zeroed(m.classes, len(own)+len(m.beta)+1) // the last ends the members
+	m.rows, m.rowBounds = m.rows[:0], append(m.rowBounds[:0], 0)
+	for v := range uint32(vertices) {
+		row, total := attributes.Of(v), float32(0)
+		for k, entry := range row {
+			entry.Count = damped(entry.Count)
+			m.rows, total = append(m.rows, entry), total+entry.Count
+			if attribute := own[entry.Class].Attribute; k+1 == len(row) || own[row[k+1].Class].Attribute != attribute {
+				m.rows, total = append(m.rows, sparse.ClassCount{Class: uint32(len(own) + attribute), Count: total}), 0
+			}
+		}
+		m.rowBounds = append(m.rowBounds, len(m.rows))
+	}
+
+	for _, entry := range m.rows {
+		m.classes[entry.Class].pi += float64(entry.Count)
+		m.classes[entry.Class].firstMember++
+	}
+	members := 0
+	for f := range m.classes {
+		class := &m.classes[f]
+		members += class.firstMember
+		class.firstMember, class.attribute, class.sign = members, f-len(own), -1
+		if f < len(own) {
+			class.attribute, class.sign = own[f].Attribute, 1
+			class.pi /= m.classes[len(own)+class.attribute].pi
+		} else {
+			class.pi = 1
+		}
+	}
+	m.members = kernels.Resize(m.members, members)
+	for v := vertices - 1; v >= 0; v-- {
+		for _, entry := range m.row(uint32(v)) {
+			class := &m.classes[entry.Class]
+			class.firstMember--
+			m.members[class.firstMember] = member{uint32(v), entry.Count}
+		}
+	}
+}
+
+// damped discounts a word that comes again, as it is little fresh evidence.
+func damped(count float32) float32 {
+	if count <= 1 {
+		return count
+	}
+	return 1 + float32(math.Log(float64(count)))
+}
+
+func (m *classModel) row(v uint32) []sparse.ClassCount {
+	return m.rows[m.rowBounds[v]:m.rowBounds[v+1]]
+}
+
+func (m *classModel) membersOf(f int) []member {
+	return m.members[m.classes[f].firstMember:m.classes[f+1].firstMember]
+}
+
+func (m *classModel) sharesOf(class *classInfo) []clusterShare {
+	return m.shares[class.firstShare:][:class.clusters]
+}
+
+func (m *classModel) used(class *classInfo) bool { return !math.IsInf(m.beta[class.attribute], 1) }
+
+// eachClass visits the classes in parallel.
+func (m *classModel) eachClass(visit func(w *kernels.Worker, f int, class *classInfo)) {
+	classes := len(m.classes) - 1
+	m.machine.For(classes, 1+int(4096*int64(classes)/int64(len(m.members)+1)), func(w *kernels.Worker, from, to int) {
+		for f := from; f < to; f++ {
+			visit(w, f, &m.classes[f])
+		}
+	})
+}
+
+// count sums each class by cluster. A vertex counts in the clusters, and with the
+// weights, of its entry in votes.
+func (m *classModel) count(votes []kernels.Pull, clusters int) {
+	room := 0
+	for f := range len(m.classes) - 1 {
+		m.classes[f].firstShare = room
+		room += min(clusters, kernels.MaxMemberships*len(m.membersOf(f)))
+	}
+	m.shares, m.tallies = kernels.Resize(m.shares, room), kernels.Resize(m.tallies, m.machine.Workers())
+	for i := range m.tallies {
+		m.tallies[i] = kernels.Zeroed(m.tallies[i], clusters)
+	}
+	m.eachClass(func(w *kernels.Worker, f int, class *classInfo) {
+		tally, shares := m.tallies[w.Index], m.shares[class.firstShare:][:0]
+		for _, of := range m.membersOf(f) {
+			vote := &votes[of.vertex]
+			for i := 0; i < kernels.MaxMemberships && vote.Weights[i] > 0; i++ {
+				if tally[vote.Clusters[i]] == 0 {
+					shares = append(shares, clusterShare{cluster: vote.Clusters[i]})
+				}
+				tally[vote.Clusters[i]] += max(of.count*vote.Weights[i], math.SmallestNonzeroFloat32)
+			}
+		}
+		slices.SortFunc(shares, func(a, b clusterShare) int { return cmp.Compare(a.cluster, b.cluster) })
+		for i := range shares {
+			shares[i].count, tally[shares[i].cluster] = tally[shares[i].cluster], 0
+		}
+		class.clusters = len(shares)
+	})
+}
+
+// The values of beta that are tried are 1/4, 1, 4 and so on.
+const betaSteps = 11
+
+func betaAt(step int) float64 { return math.Ldexp(1, 2*step-2) }
+
+// chooseSmoothing sets each beta to the one under which the counts are likeliest,
+// and returns each attribute's gain: the nats that the clusters save in describing it.
+func (m *classModel) chooseSmoothing() []float64 {
+	m.gains = kernels.Zeroed(m.gains, len(m.classes)-1)
+	m.eachClass(func(_ *kernels.Worker, f int, class *classInfo) {
+		for step := range betaSteps {
+			prior := betaAt(step) * class.pi
+			base, logPrior := logGamma(prior), math.Log(prior)
+			for _, share := range m.sharesOf(class) {
+				if n := float64(share.count); n != 1 { // which gains nothing
+					m.gains[f][step] += class.sign * (logGamma(prior+n) - base - n*logPrior)
+				}
+			}
+		}
+	})
+	byAttribute := make([][betaSteps]float64, len(m.beta))
+	for f, gains := range m.gains {
+		for step, gain := range gains {
+			byAttribute[m.classes[f].attribute][step] += gain
+		}
+	}
+	// Naming beta, and that the attribute is used, costs nats too.
+	cost := math.Log(betaSteps * float64(len(m.beta)))
+	best := make([]float64, len(m.beta))
+	for attribute, gains := range byAttribute {
+		m.beta[attribute] = math.Inf(1)
+		for step, gain := range gains {
+			if gain-cost > best[attribute] {
+				best[attribute], m.beta[attribute] = gain-cost, betaAt(step)
+			}
+		}
+	}
+	return best
+}
+
+// findOdds turns the counts into log odds.
+func (m *classModel) findOdds() {
+	m.eachClass(func(_ *kernels.Worker, _ int, class *classInfo) {
+		if class.favourite = (clusterShare{}); !m.used(class) {
+			return
+		}
+		shares := m.sharesOf(class)
+		for i := range shares {
+			if shares[i].odds = m.odds(class, shares[i].count); shares[i].odds > class.favourite.odds {
+				class.favourite = shares[i]
+			}
+		}
+	})
+}
+
+func (m *classModel) odds(class *classInfo, count float32) float32 {
+	return float32(class.sign * math.Log(1+float64(max(count, 0))/(m.beta[class.attribute]*class.pi)))
+}

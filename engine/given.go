@@ -1,0 +1,145 @@
+package engine
+
+import (
+	"cmp"
+	"container/heap"
+	"math"
+	"slices"
+)
+
+// mergePlan leads from one level of the ladder down to any c of a range.
+type mergePlan struct {
+	rung  int
+	nodes int // that have edges
+	steps []mergeStep
+	// length is that of the outcome for the c in hand, before refinement.
+	length float64
+}
+
+// refinedPlans is how many of the best plans are refined for each c.
+const refinedPlans = 4
+
+// planMerges builds the whole ladder and the merges from its levels, once for
+// all c from fewest to most.
+func (s *seeder) planMerges(fewest, most int) {
+	s.descendFully()
+	s.plans = s.plans[:0]
+	levels := s.ladder.levels
+	for rung, l := range levels {
+		nodes := l.count()
+		if rung == 0 {
+			nodes = s.affinity.linked
+		}
+		if !l.keepsArcs || nodes < fewest || (rung == 0 && len(levels) > 1 && levels[1].count() >= most) {
+			continue
+		}
+		steps := s.merger.plan(s.machine, l, func(v uint32) float64 { return l.volume[v] }, func(left int, _ float64) bool { return left > fewest })
+		s.plans = append(s.plans, mergePlan{rung: rung, nodes: nodes, steps: steps})
+	}
+}
+
+// given returns seeds with c clusters besides those set aside, or nil if it finds
+// none whose clusters all have the least size.
+func (s *seeder) given(c int) *partition {
+	var usable []mergePlan
+	for _, plan := range s.plans {
+		// The vertices themselves are the last resort.
+		if levels := s.ladder.levels; plan.nodes < c || (plan.rung == 0 && len(levels) > 1 && levels[1].count() >= c) {
+			continue
+		}
+		plan.steps = plan.steps[:plan.nodes-c]
+		s.merger.replay(s.ladder.levels[plan.rung], plan.steps, &s.trial)
+		if s.score(&s.trial); s.largeEnough(&s.trial) {
+			plan.length = s.trial.length
+			usable = append(usable, plan)
+		}
+	}
+	if len(usable) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(usable, func(a, b mergePlan) int { return cmp.Compare(a.length, b.length) })
+
+	s.chosen.length = math.Inf(1)
+	for _, plan := range usable[:min(len(usable), refinedPlans)] {
+		s.merger.replay(s.ladder.levels[plan.rung], plan.steps, &s.trial)
+		s.refineMerged(plan.rung, s.trial.fittedResolution(s.affinity.total))
+		if !s.largeEnough(&s.trial) {
+			s.merger.replay(s.ladder.levels[plan.rung], plan.steps, &s.trial)
+			s.project(plan.rung, 0, stay)
+		}
+		if s.trial.length < s.chosen.length {
+			s.keepTrial()
+		}
+	}
+	s.chosen.verdict = s.judge.verdict(s.affinity, &s.chosen)
+	return &s.chosen
+}
+
+func (s *seeder) largeEnough(p *partition) bool {
+	return int(slices.Min(p.size[:p.count()-p.aside])) >= s.opts.MinSize
+}
+
+// fittedResolution is the gamma at which modularity is the likelihood of the
+// planted partition that fits g: the logarithmic mean of the densities inside
+// and between clusters, relative to chance (Newman 2016).
+func (g *groups) fittedResolution(total float64) float64 {
+	chance, inside := g.chanceShare(total), min(g.insideShare(total), 1-minMixing)
+	if inside <= chance {
+		return 1
+	}
+	within, between := inside/chance, (1-inside)/(1-chance)
+	return (within - between) / math.Log(within/between)
+}
+
+// homes says what becomes of each cluster that was set aside: it joins the
+// lightest of the others or, if it is small beside that, is nowhere.
+func (p *partition) homes() []uint32 {
+	const small = 0.1
+	kept := p.count() - p.aside
+	var queue weightQueue
+	for cluster, volume := range p.volume[:kept] {
+		queue = append(queue, queued{volume, uint32(cluster)})
+	}
+	heap.Init(&queue)
+	least := small * queue[0].weight
+	homes := slices.Repeat([]uint32{nowhere}, p.aside)
+	for i, volume := range p.volume[kept:] {
+		if volume >= least {
+			homes[i] = queue[0].cluster
+			queue[0].weight += volume
+			heap.Fix(&queue, 0)
+		}
+	}
+	return homes
+}
+
+// holdCount makes U have exactly the clusters that seeds does not set aside. A
+// cluster that the rounds left the strongest of too few vertices gets its seeds back.
+func (t *table) holdCount(seeds *partition, minSize int) {
+	kept := seeds.count() - seeds.aside
+	var spare row
+	for restoring := true; restoring; {
+		restoring = false
+		leads := make([]int, t.clusters)
+		for v := range uint32(len(seeds.labels)) {
+			if r := t.rowOf(v, &spare); r.count == 1 || (r.count > 1 && r.ties[0].degree > r.ties[1].degree) {
+				leads[r.ties[0].cluster]++
+			}
+		}
+		for v, label := range seeds.labels {
+			if label < uint32(kept) && leads[label] < max(minSize, 1) && t.slot[v] != label {
+				t.support[v] = t.rowOf(uint32(v), &spare).supportOf(label)
+				t.slot[v], restoring = label, true
+			}
+		}
+	}
+	if seeds.aside == 0 {
+		return
+	}
+	homes := seeds.homes()
+	for v, slot := range t.slot[:len(seeds.labels)] {
+		if t.plain(uint32(v)) && slot >= uint32(kept) {
+			t.slot[v] = homes[int(slot)-kept]
+		}
+	}
+}

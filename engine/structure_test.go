@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/penumbra-graph/penumbra/bench/lfr"
+	"github.com/penumbra-graph/penumbra/plugins/metrics"
+)
+
+// nearestNeighbours joins each point of some blobs, v%blobs, to its k nearest.
+func nearestNeighbours(n, dimensions, blobs, k int) (s sketch) {
+	random, points := seeded(n), matrix(n, dimensions)
+	for v, point := range points {
+		for d := range point {
+			point[d] = random.NormFloat64()
+		}
+		sin, cos := math.Sincos(2 * math.Pi * float64(v%blobs) / float64(blobs))
+		point[0], point[1] = point[0]+1.2*float64(blobs)*cos, point[1]+1.2*float64(blobs)*sin
+	}
+	distance, order := make([]float64, n), identity(nil, n)
+	for u := range points {
+		for v := range points {
+			distance[v] = floats.Distance(points[u], points[v], 2)
+		}
+		slices.SortFunc(order, func(a, b uint32) int { return cmp.Compare(distance[a], distance[b]) })
+		for _, v := range order[1 : k+1] {
+			s = s.edge(u, int(v), 1)
+		}
+	}
+	return s
+}
+
+func TestBlobsAreNotCutIntoPatches(t *testing.T) {
+	for _, c := range [][4]int{{300, 2, 3, 10}, {900, 2, 3, 10}, {900, 2, 6, 15}, {900, 8, 4, 10}} {
+		eachSeed(t, nearestNeighbours(c[0], c[1], c[2], c[3]), func(t *testing.T, r *Result) {
+			if score := agreement(t, r, func(v int) int { return v % c[2] }); score < 0.9 || !r.Significant {
+				t.Errorf("%v: AMI %.2f with %d clusters", c, score, r.Clusters())
+			}
+		})
+	}
+}
+
+// Their cuts are soft too, but they are no continuum.
+func TestSmallAndHeavilyOverlappingClustersStayApart(t *testing.T) {
+	for _, mixing := range []float64{0, 0.3} {
+		p := planted(t, 3000, func(p *lfr.Params) {
+			p.MinCluster, p.MaxCluster, p.Overlap, p.Mixing, p.WeightMixing = 10, 50, 0.3, mixing, mixing
+		})
+		r := clustered(t, p.Graph, Options{})
+		if score, _ := metrics.ONMI(r.Cover(), p.Clusters, r.Vertices()); score < 0.92 {
+			t.Errorf("mixing %v: ONMI %.3f with %d of %d clusters", mixing, score, r.Clusters(), len(p.Clusters))
+		}
+	}
+}
+
+func TestBlocksBesideThousandsOfPairsAreSignificant(t *testing.T) {
+	s := ringOfCliques(4, 15)
+	for pair := range 5000 {
+		s = s.edge(60+2*pair, 61+2*pair, 1)
+	}
+	eachSeed(t, s, func(t *testing.T, r *Result) {
+		if r.Clusters() != 5004 || !r.Significant {
+			t.Errorf("%d clusters, significant: %v", r.Clusters(), r.Significant)
+		}
+	})
+}
+
+func TestSupportTellsNoiseApart(t *testing.T) {
+	const n, noisy = 3000, 300
+	for _, c := range []struct {
+		degree          int
+		overlap, mixing float64
+	}{{20, 0, 0.3}, {20, 0.3, 0.3}, {20, 0.1, 0.5}, {8, 0.1, 0.3}, {3, 0.1, 0.3}, {1, 0, 0.3}} {
+		p := planted(t, n, func(p *lfr.Params) { p.Overlap, p.Mixing, p.WeightMixing = c.overlap, c.mixing, c.mixing })
+		s, random := sketchOf(p.Graph), seeded(1)
+		for v := n; v < n+noisy; v++ {
+			for range c.degree {
+				s = s.edge(v, (v+1+random.IntN(n+noisy-1))%(n+noisy), s[random.IntN(len(s))].Weight)
+			}
+		}
+		clean, r := clustered(t, p.Graph, Options{}), clustered(t, s.graph(t), Options{})
+
+		var ordered float64
+		for noise := uint32(n); noise < n+noisy; noise++ {
+			for v := range uint32(n) {
+				ordered += float64(indicator(r.Of(v)[0].Support > r.Of(noise)[0].Support))
+			}
+		}
+		cover := r.Cover()
+		for i, members := range cover {
+			if cover[i] = slices.DeleteFunc(slices.Clone(members), func(v uint32) bool { return v >= n }); len(cover[i]) == 0 && c.degree > 1 {
+				t.Errorf("%+v: noise forms the cluster %v", c, members)
+			}
+		}
+		before, _ := metrics.ONMI(clean.Cover(), p.Clusters, n)
+		after, _ := metrics.ONMI(cover, p.Clusters, n)
+		t.Log(c, ordered/n/noisy, before, after)
+		if auc := ordered / n / noisy; auc < 0.95 || after < before-0.02 {
+			t.Errorf("%+v: AUC %.3f; ONMI %.3f without the noise and %.3f with it", c, auc, before, after)
+		}
+	}
+}
