@@ -61,7 +61,7 @@ func centresOf(result *engine.Result, names *graphio.Names, cluster int) cluster
 // writeCentresJSON writes an array with a line for each cluster.
 func writeCentresJSON(w io.Writer, result *engine.Result, names *graphio.Names) error {
 	out := bufio.NewWriter(w)
-	out.WriteString("[")
+	fmt.Fprint(out, "[")
 	for cluster := range result.Clusters() {
 		line, err := json.Marshal(centresOf(result, names, cluster))
 		if err != nil {
@@ -69,13 +69,13 @@ func writeCentresJSON(w io.Writer, result *engine.Result, names *graphio.Names) 
 		}
 		fmt.Fprintf(out, "%s\n%s", ","[:min(cluster, 1)], line)
 	}
-	out.WriteString("\n]\n")
+	fmt.Fprint(out, "\n]\n")
 	return out.Flush()
 }
 
 func writeCentresTable(w io.Writer, result *engine.Result, names *graphio.Names) error {
 	out := bufio.NewWriter(w)
-	out.WriteString("cluster\tpart\tname\tvalue\n")
+	fmt.Fprint(out, "cluster\tpart\tname\tvalue\n")
 	for cluster := range result.Clusters() {
 		c := centresOf(result, names, cluster)
 		row := func(part, name string, value float64) {
