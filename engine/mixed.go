@@ -51,7 +51,9 @@ func (s *seeder) mixRungs() {
 	p.aside = 0
 	s.project(1, best.resolution(), mayEmpty)
 	s.curve = append(s.curve, Score{p.count(), p.length})
-	s.keepPreferred()
+	if p.length < s.chosen.length {
+		s.keepTrial()
+	}
 }
 
 // clusterWorth returns how many nats one cluster saves, with the terms that all

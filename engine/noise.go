@@ -6,7 +6,7 @@ import "slices"
 const firmShare = 0.6
 
 // findNoise marks each cluster of s.chosen that chance explains, that is not firm,
-// and whose edges have under 3/4 of the usual S. The moves gather
+// and whose edges have under 0.6 of the usual S. The moves gather
 // noise into such clusters because it fits nowhere else. The judge's latest
 // verdict must be on s.chosen.
 func (s *seeder) findNoise() (noise []bool) {
@@ -32,7 +32,7 @@ func (s *seeder) findNoise() (noise []bool) {
 		}
 	}
 	for cluster := range noise {
-		noise[cluster] = noise[cluster] && structural[cluster] <= usual*0.75*s.judge.counted.inner[cluster]
+		noise[cluster] = noise[cluster] && structural[cluster] <= 0.6*usual*s.judge.counted.inner[cluster]
 	}
 	return noise
 }

@@ -97,12 +97,6 @@ func (s *seeder) maximizeModularity(gamma float64) {
 
 func (s *seeder) keepTrial() { s.chosen, s.trial = s.trial, s.chosen }
 
-func (s *seeder) keepPreferred() {
-	if prefers(s.trial.length, s.trial.count(), s.chosen.length, s.chosen.count()) {
-		s.keepTrial()
-	}
-}
-
 // chooseRung reports whether any rung has more than one cluster.
 func (s *seeder) chooseRung() bool {
 	first, usual := s.affinity.startingResolutions()
@@ -132,7 +126,9 @@ func (s *seeder) refineAroundBest() {
 		}
 		if best > 0 || l.levels[rung].length <= best*(1-clearLead) {
 			s.refine(rung, l.levels[rung].resolution())
-			s.keepPreferred()
+			if prefers(s.trial.length, s.trial.count(), s.chosen.length, s.chosen.count()) {
+				s.keepTrial()
+			}
 		}
 	}
 }
