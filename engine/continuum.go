@@ -65,7 +65,7 @@ func (a *affinity) commonBySide(labels []uint32, u, v uint32) (near, far float64
 }
 
 // chooseLasting takes the first rung from the best on that lasts while the
-// resolution halves, as patches do not, or else the rung at resolution 1.
+// resolution halves, as patches do not, or else the clusters at resolution 1.
 func (s *seeder) chooseLasting() {
 	l := &s.ladder
 	rung := l.best
@@ -73,17 +73,20 @@ func (s *seeder) chooseLasting() {
 		rung++
 	}
 	s.keepRefined(rung)
-	if l.levels[rung].lasts(2) || !s.affinity.cutsAContinuum(s.chosen.labels) {
+	if l.levels[rung].lasts(2) {
 		return
 	}
-	// Even these are patches, so whole blobs may lie further down.
+	// If even these are patches, whole blobs may lie further down.
 	const dominant = 0.7
-	for ; s.rungAfter(rung) && slices.Max(l.levels[rung+1].volume) <= dominant*s.affinity.total; rung++ {
+	patches := s.affinity.cutsAContinuum(s.chosen.labels)
+	for ; patches && s.rungAfter(rung) && slices.Max(l.levels[rung+1].volume) <= dominant*s.affinity.total; rung++ {
 		if !s.rungAfter(rung+1) || l.levels[rung+1].lasts(4) {
 			s.keepRefined(rung + 1)
 			return
 		}
 	}
+	s.maximizeModularity(1)
+	s.keepTrial()
 }
 
 func (s *seeder) keepRefined(rung int) {

@@ -50,11 +50,11 @@ func (s *seeder) automatic(weightsOnly bool) *partition {
 	if !weightsOnly && s.chooseRung() {
 		s.chosen.verdict = s.judge.verdict(a, &s.chosen)
 		continuum := s.chosen.verdict.significant() && s.chosen.resolution > 1 && a.cutsAContinuum(s.chosen.labels)
-		if continuum {
+		if s.levels = s.ladder.list(); continuum {
 			s.chooseLasting()
 			s.chosen.verdict = s.judge.verdict(a, &s.chosen)
 		}
-		if s.levels = s.ladder.list(); continuum || s.chosen.verdict.convincing() {
+		if continuum || s.chosen.verdict.convincing() {
 			s.dissolveNoise()
 			return &s.chosen
 		}

@@ -77,6 +77,8 @@ func (t *attributeTable) read(ctx context.Context, r io.Reader) (*sparse.Attribu
 		switch fields = t.separator.split(fields[:0], line.text); {
 		case len(fields) == 0:
 			return nil
+		case slices.ContainsFunc(fields, opensQuote):
+			return errors.New("a quote is not closed; a value cannot hold a line break")
 		case t.header == nil:
 			return t.readHeader(fields)
 		case len(fields) > len(t.header):
@@ -102,6 +104,10 @@ func (t *attributeTable) read(ctx context.Context, r io.Reader) (*sparse.Attribu
 			excerpt(t.ids.names.bytes(uint32(t.known))), excerpt(t.ids.names.bytes(0)))
 	}
 	return t.build()
+}
+
+func opensQuote(field []byte) bool {
+	return len(field) > 1 && field[0] == '"' && bytes.Count(field, field[:1]) == 1
 }
 
 // tableSeparator returns the separator that cuts most lines as it cuts the header.

@@ -63,15 +63,16 @@ func TestABadAttributeTableIsNamedWithItsCause(t *testing.T) {
 		ages += fmt.Sprintf("v%d,%d.5\n", v, v)
 	}
 	for table, want := range map[string]string{
-		"a,red\nb,blue\n":          `t.csv:1: "a" is a vertex, so this is no header`,
-		"id\na\n":                  "t.csv:1: the header needs",
-		"id,x,x\na,1,2\n":          "t.csv:1: two columns have the same name",
-		"id,team\na,red,7\n":       "t.csv:2: 3 columns",
-		"id,team\na,red\na,blue\n": "t.csv:3: vertex \"a\" has a row on line 2",
-		"id,team\n,red\n":          "t.csv:2: the row names no vertex",
-		"id,team\nA,red\n":         `no vertex in the first column, such as "A", is in the graph`,
-		"id,team\n":                "no attribute values",
-		ages:                       `t.csv:2: attribute "age" is numeric, but has the value "unknown"`,
+		"a,red\nb,blue\n":           `t.csv:1: "a" is a vertex, so this is no header`,
+		"id\na\n":                   "t.csv:1: the header needs",
+		"id,x,x\na,1,2\n":           "t.csv:1: two columns have the same name",
+		"id,team\na,red,7\n":        "t.csv:2: 3 columns",
+		"id,team\na,red\na,blue\n":  "t.csv:3: vertex \"a\" has a row on line 2",
+		"id,team\na,\"red\nfox\"\n": "t.csv:2: a quote is not closed",
+		"id,team\n,red\n":           "t.csv:2: the row names no vertex",
+		"id,team\nA,red\n":          `no vertex in the first column, such as "A", is in the graph`,
+		"id,team\n":                 "no attribute values",
+		ages:                        `t.csv:2: attribute "age" is numeric, but has the value "unknown"`,
 	} {
 		if _, err := described(t, table); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %s", table, err, want)

@@ -3,6 +3,7 @@
 package graphio
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -189,6 +190,10 @@ func (r *edgeReader) addBlocks(ctx context.Context, blocks *blockReader, workers
 // findLayout sets the layout from a block and returns the block. If that has
 // only blank lines and comments, it counts them and returns nothing.
 func (r *edgeReader) findLayout(block []byte) ([]byte, error) {
+	// Its line of sizes would read as an edge.
+	if r.lines == 0 && bytes.HasPrefix(block, []byte("%%MatrixMarket")) {
+		return nil, errors.New("this is a Matrix Market file, not an edge list")
+	}
 	sample, last, err := sampleOf(block, r.lines)
 	switch {
 	case err != nil:

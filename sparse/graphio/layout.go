@@ -31,6 +31,7 @@ var (
 		{"node1", "node2"}, {"nodea", "nodeb"}, {"vertex1", "vertex2"}, {"id1", "id2"}, {"u", "v"}, {"v1", "v2"},
 		{"protein1", "protein2"}, {"gene1", "gene2"}, {"sourceid", "targetid"}, {"fromnodeid", "tonodeid"},
 	}
+	notEdges    = [][2]string{{"id", "label"}, {"vertex", "label"}, {"source", "weight"}, {"target", "weight"}}
 	weightNames = []string{"weight", "weights", "value", "score", "combinedscore", "similarity", "count", "w"}
 )
 
@@ -59,6 +60,8 @@ func detectLayout(lines []sampleLine) (*layout, error) {
 	switch {
 	case l.columns < 2:
 		l.columns = 2 // the line's own error says what is missing
+	case l.columns == 2 && slices.Contains(notEdges, [2]string(plainNames(rows[0]))):
+		err = fmt.Errorf("the header %q does not name two columns of vertices, so this is no edge list", lines[0].text)
 	case l.isHeader(rows[0], rows[1:]):
 		err = l.readHeader(rows[0], rows[1:])
 	case l.columns > 3:
