@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/penumbra-graph/penumbra/kernels"
-	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 // AttributeUse says what the attributes contributed to a result.
@@ -65,23 +64,27 @@ func (b *blender) run(structural *partition, count int, result *Result) *partiti
 		b.adopt(structural, &b.best)
 		found = attempt(&b.best, &best)
 	}
-	c, fromMeans := b.meansCount(structural, count), false
+	c, fromMeans, inOptimizer := b.meansCount(structural, count), false, true
 	// Averaged along the edges, and as they are, for graphs whose edges mislead.
 	for _, hops := range []int{b.means.farHops(), 0}[:2*min(c, 1)] {
 		restarts := min(max(200/c, 3), 24) // each costs in proportion to c
 		b.try.labels = b.means.cluster(b.try.labels, hops, c, restarts)
 		outcome := Result{Attributes: new(AttributeUse)}
-		if !b.describe(&b.try, c) || (count > 0 && int(slices.Min(b.try.size)) < b.opts.MinSize) || !attempt(&b.try, &outcome) {
+		if !b.describe(&b.try, c) || (count > 0 && int(slices.Min(b.try.size)) < b.opts.MinSize) {
 			continue
 		}
-		if outdoes(&outcome, &best, fromMeans) {
+		if inOptimizer = attempt(&b.try, &outcome) && outdoes(&outcome, &best, fromMeans); inOptimizer {
 			best, found, fromMeans, b.best, b.try = outcome, true, true, b.try, b.best
 		}
 	}
 	if !found {
 		return nil
 	}
-	attempt(&b.best, result)
+	if !inOptimizer {
+		attempt(&b.best, &best)
+	}
+	result.Objective, result.Converged, result.Attributes = best.Objective, best.Converged, best.Attributes
+	result.Significant, result.DescriptionLength, result.strength = best.Significant, best.DescriptionLength, best.strength
 	return &b.best
 }
 
@@ -147,7 +150,8 @@ func (b *blender) meansCount(structural *partition, count int) int {
 	return best * indicator(least < 0)
 }
 
-// refine runs the rounds from seeds, and reports whether any attribute took part.
+// refine runs the rounds from seeds, and reports whether any attribute tells
+// the clusters apart, both before and after.
 func (b *blender) refine(seeds *partition, result *Result) (used bool) {
 	b.vote(seeds.labels, seeds.count())
 	length, gains, proof := b.score()
@@ -155,7 +159,8 @@ func (b *blender) refine(seeds *partition, result *Result) (used bool) {
 		result.DescriptionLength = length
 		return false
 	}
-	seeds.inside = b.extend(gains, proof)
+	b.extend(gains, proof)
+	seeds.inside, seeds.between = max(proof.inside, 0.5), 1-max(proof.inside, 0.5)
 	result.Objective, result.Converged = b.optimizer.run(&b.extended, seeds, b.guess)
 
 	b.readStrongest()
@@ -163,8 +168,8 @@ func (b *blender) refine(seeds *partition, result *Result) (used bool) {
 	result.DescriptionLength, result.Attributes.Gains, proof = b.score()
 	result.Attributes.Share = 1 - b.edges.total/b.extended.total
 	result.Significant = result.DescriptionLength < 0 || proof.significant()
-	result.strength = slices.Clone(b.extended.strength)
-	return true
+	result.strength = b.extended.strength
+	return floats.Sum(result.Attributes.Gains) > 0
 }
 
 // vote counts each vertex wholly in the cluster of its label, if it has one.
@@ -210,98 +215,4 @@ func (b *blender) score() (length float64, gains []float64, proof verdict) {
 		proof = b.judge.verdict(b.edges, linked)
 	}
 	return length + proof.length, gains, proof
-}
-
-// extend adds the imagined edges, and returns the share of similarity that is
-// expected inside clusters.
-func (b *blender) extend(gains []float64, proof verdict) (inside float64) {
-	const mostEdges = 1000
-	n, own := b.edges.graph.Nodes(), &b.edges.graph
-	described := make([]bool, n)
-	var count float64
-	for v := range described {
-		described[v] = slices.ContainsFunc(b.model.row(uint32(v)), func(entry sparse.ClassCount) bool { return b.model.used(&b.model.classes[entry.Class]) })
-		count += float64(indicator(described[v]))
-	}
-	weight := float64(kernels.Unit)
-	if arcs := float64(len(own.Neighbors)); arcs > 0 {
-		worth := min(floats.Sum(gains)/count/max(proof.perEdge, 1e-9), mostEdges)
-		weight = math.Ceil(worth * b.edges.total / arcs)
-	}
-
-	g := &b.extended.graph
-	g.Starts, g.Ends = kernels.Zeroed(g.Starts, n), kernels.Zeroed(g.Ends, n)
-	g.Neighbors, g.Weights = slices.Grow(g.Neighbors[:0], len(own.Neighbors)+n), slices.Grow(g.Weights[:0], len(own.Neighbors)+n)
-	for v := range n {
-		neighbors, weights := own.Row(uint32(v))
-		g.Starts[v] = int64(len(g.Neighbors))
-		g.Neighbors, g.Weights = append(g.Neighbors, neighbors...), append(g.Weights, weights...)
-		if described[v] {
-			g.Neighbors, g.Weights = append(g.Neighbors, uint32(n+v)), append(g.Weights, float32(weight))
-		}
-		g.Ends[v] = int64(len(g.Neighbors))
-	}
-	b.extended.strength = kernels.Resize(b.extended.strength, n)
-	b.extended.sumRows(b.machine)
-	return max(proof.inside, 0.5)
-}
-
-// guess fits the classes to U and writes the pull of each imagined neighbour. A
-// core vertex counts with the weight A, and a boundary vertex with Q times its
-// membership.
-func (b *blender) guess(pulls []kernels.Pull) {
-	b.voteRoughly()
-	b.model.count(b.votes, b.clusters)
-	b.model.findOdds()
-	b.guessers = kernels.Resize(b.guessers, b.machine.Workers())
-	for i := range b.guessers {
-		g := &b.guessers[i]
-		g.place, g.candidates = kernels.Zeroed(g.place, b.clusters), g.candidates[:0]
-	}
-	b.judge.vertices = identity(b.judge.vertices, len(pulls))
-	b.machine.For(len(pulls), min(64, b.edges.graph.Batch()), func(w *kernels.Worker, from, to int) {
-		g := &b.guessers[w.Index]
-		var links *kernels.Rows
-		if b.clusters > fewClusters {
-			links = w.Links(&b.edges.graph, b.hard.labels, b.judge.vertices[from:to], b.clusters+1)
-		}
-		for v := from; v < to; v++ {
-			if links != nil {
-				linked, weights := links.Row(v - from)
-				g.shortlist(&b.model, uint32(v), linked, weights, b.sizes)
-			}
-			for cluster := range uint32(b.clusters * indicator(links == nil)) {
-				g.consider(cluster, b.sizes)
-			}
-			for i, vote := 0, &b.votes[v]; i < kernels.MaxMemberships && vote.Weights[i] > 0; i++ {
-				g.consider(vote.Clusters[i], b.sizes).ownWeight = vote.Weights[i]
-			}
-			g.conclude(g.addOdds(&b.model, uint32(v)), &pulls[v])
-		}
-	})
-}
-
-func (b *blender) voteRoughly() {
-	t := &b.optimizer.table
-	b.readStrongest()
-	var spare row
-	var cores, uppers int
-	for v := range uint32(len(b.votes)) {
-		r := t.rowOf(v, &spare)
-		cores, uppers = cores+indicator(r.core()), uppers+int(r.upper)
-	}
-	// Without cores, A and Q are 0 and nothing would count.
-	cores = max(cores, uppers/20, 1)
-	accuracy, quality := float32(cores)/float32(max(uppers, 1)), float32(cores)/float32(len(b.votes))
-	b.sizes = kernels.Zeroed(b.sizes, b.clusters)
-	for v := range b.votes {
-		r, vote := t.rowOf(uint32(v), &spare), &b.votes[v]
-		*vote = kernels.Pull{}
-		for i, member := range r.inUpper() {
-			if vote.Clusters[i], vote.Weights[i] = member.cluster, quality*member.degree; r.core() {
-				vote.Weights[i] = accuracy
-			}
-			b.sizes[member.cluster] += member.degree / float32(len(b.votes))
-		}
-	}
 }

@@ -96,10 +96,10 @@ func BenchmarkPhase(b *testing.B) {
 	a := &e.affinity
 	var seeds *partition
 	phases := []func(){
-		PhaseSimilarity: func() { a.compute(e.machine, g, &e.opts) },
+		PhaseSimilarity: func() { a.combine(e.machine, g, &e.opts) },
 		PhaseSeeds: func() {
 			e.seeder.start(a)
-			seeds = e.seeder.automatic(false)
+			seeds = e.seeder.automatic()
 		},
 		PhaseRounds: func() { e.optimizer.run(a, seeds, nil) },
 		PhaseFinish: func() {

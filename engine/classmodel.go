@@ -151,7 +151,14 @@ func (m *classModel) count(votes []kernels.Pull, clusters int) {
 				tally[vote.Clusters[i]] += max(of.count*vote.Weights[i], math.SmallestNonzeroFloat32)
 			}
 		}
-		slices.SortFunc(shares, func(a, b clusterShare) int { return cmp.Compare(a.cluster, b.cluster) })
+		if kernels.MaxMemberships*min(len(shares), len(m.membersOf(f))) >= clusters { // list them all, to be found without a search
+			shares = shares[:clusters]
+			for i := range shares {
+				shares[i].cluster = uint32(i)
+			}
+		} else {
+			slices.SortFunc(shares, func(a, b clusterShare) int { return cmp.Compare(a.cluster, b.cluster) })
+		}
 		for i := range shares {
 			shares[i].count, tally[shares[i].cluster] = tally[shares[i].cluster], 0
 		}
@@ -173,7 +180,7 @@ func (m *classModel) chooseSmoothing() []float64 {
 			prior := betaAt(step) * class.pi
 			base, logPrior := logGamma(prior), math.Log(prior)
 			for _, share := range m.sharesOf(class) {
-				if n := float64(share.count); n != 1 { // which gains nothing
+				if n := float64(share.count); n != 0 && n != 1 { // which gain nothing
 					m.gains[f][step] += class.sign * (logGamma(prior+n) - base - n*logPrior)
 				}
 			}

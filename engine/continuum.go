@@ -72,6 +72,9 @@ func (s *seeder) chooseLasting() {
 	for s.rungAfter(rung) && !l.levels[rung].lasts(2) && l.levels[rung+1].high >= 1/math.Sqrt(rungStep) && l.levels[rung+1].count() > 1 {
 		rung++
 	}
+	if 3*s.chosen.count() <= 4*l.levels[rung].count() {
+		return // too few more to be patches
+	}
 	s.keepRefined(rung)
 	if l.levels[rung].lasts(2) {
 		return

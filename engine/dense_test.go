@@ -106,7 +106,6 @@ func (m *dense) memberships(t [][]float64, j int, fuzzifier, mixing float64) (u 
 			share += m.c[j][l] * t[i][l] / m.d[j]
 			chance += t[i][l] * m.d[l] / m.total * float64(indicator(l != j))
 		}
-		chance = min(chance, 0.5)
 		s[i] = max(0, share-chance) / (1 - chance)
 		evidence[i] = m.deg[j] * (share*math.Log(share/(mixing*chance)) - share + mixing*chance)
 		sum += math.Pow(s[i], p)
@@ -164,11 +163,11 @@ func TestEngineMatchesTheDenseFormulas(t *testing.T) {
 	m := newDense(g)
 	for _, level := range kernels.Supported() {
 		for _, fuzzifier := range []float64{2, 1.5, 4} {
-			e, _ := New(Options{Kernels: level, Fuzzifier: fuzzifier, MaxRounds: 3})
+			e, _ := New(Options{Alpha: new(0.6), Kernels: level, Fuzzifier: fuzzifier, MaxRounds: 3})
 			err := e.machine.Run(t.Context(), func() {
-				checkPairs(t, m, e.affinity.compute(e.machine, g, &e.opts))
-				e.seeder.start(&e.affinity)
-				seeds := e.seeder.automatic(false)
+				e.chooseSimilarity(g)
+				checkPairs(t, m, e.similarity)
+				seeds := e.seeder.automatic()
 				length, mixing := m.length(seeds.labels)
 				if !near(seeds.length, length, 1e-3) {
 					t.Errorf("L = %v, want %v", seeds.length, length)

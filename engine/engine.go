@@ -34,12 +34,12 @@ type Engine struct {
 	opts    Options
 	machine *kernels.Machine
 
-	affinity  affinity
-	schedule  schedule
-	seeder    seeder
-	optimizer optimizer
-	finisher  finisher
-	blender   blender
+	affinity, rival affinity
+	schedule        schedule
+	seeder          seeder
+	optimizer       optimizer
+	finisher        finisher
+	blender         blender
 
 	similarity *Similarity
 	times      Times
@@ -91,16 +91,15 @@ func (e *Engine) Cluster(ctx context.Context, g *sparse.Graph) (*Result, error) 
 }
 
 func (e *Engine) run(ctx context.Context, g *sparse.Graph) (result *Result, err error) {
-	e.times, e.schedule.salt = Times{}, mix(e.opts.Seed)
-	e.timed(PhaseSimilarity, func() { e.similarity = e.affinity.compute(e.machine, g, &e.opts) })
-	e.seeder.start(&e.affinity)
+	e.times = Times{}
+	contested := e.chooseSimilarity(g)
 	if e.opts.Attributes != nil {
 		e.timed(PhaseSeeds, func() { e.blender.start(&e.affinity) })
 	}
 	if e.opts.Clusters > 0 {
 		result, err = e.runRange(ctx)
 	} else {
-		result, err = e.runAutomatic()
+		result, err = e.runAutomatic(contested)
 	}
 	if err != nil {
 		return nil, err
@@ -113,17 +112,18 @@ func (e *Engine) run(ctx context.Context, g *sparse.Graph) (result *Result, err 
 	return result, nil
 }
 
-func (e *Engine) runAutomatic() (*Result, error) {
-	var seeds *partition
+// runAutomatic takes the automatic seeds if choosing the similarity has found them.
+func (e *Engine) runAutomatic(seeds *partition) (*Result, error) {
 	e.timed(PhaseSeeds, func() {
 		switch {
 		case e.affinity.linked == 0:
 		case e.opts.Density > 0:
 			seeds = e.seeder.byDensity(e.opts.Density)
 		case e.opts.Resolution > 0:
+			e.seeder.start(&e.affinity)
 			seeds = e.seeder.tryResolution(e.opts.Resolution)
-		default:
-			seeds = e.seeder.automatic(e.similarity.WeightsOnly)
+		case seeds == nil:
+			seeds = e.seeder.automatic()
 		}
 	})
 	result, err := e.complete(seeds, 0)

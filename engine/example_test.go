@@ -71,3 +71,20 @@ func ExampleNewSimilarity() {
 	fmt.Println(similarity.Structural(0, 3), similarity.Weight(0, 3), similarity.Combined(0, 3))
 	// Output: 1 0 0.6
 }
+
+func ExampleOptions_attributes() {
+	// Vertex 8 has no edges, but it has a team.
+	g := cliques([]uint32{0, 1, 2, 3}, []uint32{4, 5, 6, 7}, []uint32{3, 4}).WithVertices(9)
+	var b sparse.AttributeBuilder
+	for v, team := range []string{"red", "red", "red", "red", "blue", "blue", "blue", "blue", "blue"} {
+		if err := b.Category(uint32(v), "team", team); err != nil {
+			log.Fatal(err)
+		}
+	}
+	result, err := engine.Cluster(context.Background(), g, engine.Options{Clusters: 2, Attributes: b.Build()})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Strongest(), result.Profile(0, 1)[0].Value)
+	// Output: [1 1 1 1 0 0 0 0 0] blue
+}

@@ -34,7 +34,7 @@ func TestFinishingSplitsDropsAndMerges(t *testing.T) {
 			u.rows[v].normalize(DefaultThreshold)
 			u.slot = append(u.slot, uint32(u.clusters+v))
 		}
-		e.affinity.compute(e.machine, path, &e.opts)
+		e.affinity.combine(e.machine, path, &e.opts)
 		m, err := e.finisher.run(&e.affinity.graph, &u, tidying{split: true, mergeDuplicates: true})
 		if err != nil {
 			t.Fatal(err)

@@ -74,13 +74,16 @@ func (s *seeder) descend(first, second float64) {
 	l.reset(s.affinity)
 	gamma := s.addRung(first)
 	if gamma > second && l.open() {
-		if landed := s.addRung(second); l.best == 2 && l.open() {
+		gained := func() bool { return l.top().length < l.levels[len(l.levels)-2].length && l.open() }
+		landed := s.addRung(second)
+		holds := gained()
+		if holds {
 			landed = s.addRung(landed)
-			if l.best == 3 {
-				gamma = landed
-			}
+			holds = gained()
 		}
-		if l.best != 3 {
+		if holds {
+			gamma = landed
+		} else {
 			l.levels, l.best = l.levels[:2], min(l.best, 1)
 			l.top().low = l.top().high
 		}

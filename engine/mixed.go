@@ -60,8 +60,7 @@ func (s *seeder) mixRungs() {
 // clusters share linearised at the level g, and with half the handicap of coarseness.
 func (a *affinity) clusterWorth(g *level) func(size, volume, inner float64) float64 {
 	model, c := a.model(a.edges()), float64(g.count())
-	inside := min(g.insideShare(a.total), 1-minMixing)
-	between := (1 - inside) / (1 - g.chanceShare(a.total))
+	inside, between := g.insideShare(a.total), g.betweenDensity(a.total)
 	perInner := model.edges * (math.Log(between) + 1) / a.total
 	price := math.Log(max(model.vertices-c, 1)/c) + math.Log(model.edges*inside/c+1)
 	price += min(g.length, 0) / c * handicap / 2

@@ -37,7 +37,7 @@ const (
 type Options struct {
 	// Alpha, from 0 to 1, is the share of the structural similarity in the
 	// combined one; set it as new(0.4). Nil means 0.6, or the weights alone on a
-	// weighted graph whose common neighbours are no more than chance gives.
+	// weighted graph whose common neighbours say less than they do.
 	Alpha         *float64
 	Normalization Normalization
 	// Fuzzifier is m, above 1 and at most 20. Larger values give softer memberships.

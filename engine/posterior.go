@@ -88,6 +88,12 @@ func (g *guesser) addOdds(m *classModel, v uint32) (values float64) {
 			c.odds += entry.Count * share.odds
 		}
 		shares := m.sharesOf(class)
+		if len(shares) == len(g.place) {
+			for _, c := range g.candidates {
+				add(shares[c.cluster])
+			}
+			continue
+		}
 		if len(shares) <= 4*len(g.candidates) {
 			for _, share := range shares {
 				if g.place[share.cluster] > 0 {

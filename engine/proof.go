@@ -45,6 +45,16 @@ func (j *judge) verdict(a *affinity, p *partition) verdict {
 	if v := j.score(a, func(_, _ float64) float64 { return 0 }); v.convincing() || !a.weights.vary {
 		return v
 	}
+	return j.scoreWithWeights(a, p)
+}
+
+// weighedVerdict always counts the evidence in the weights, which must vary.
+func (j *judge) weighedVerdict(a *affinity, p *partition) verdict {
+	j.countEdges(a, p)
+	return j.scoreWithWeights(a, p)
+}
+
+func (j *judge) scoreWithWeights(a *affinity, p *partition) verdict {
 	allRanks := j.rankWeights(a, p)
 	// Ranks are uniform, so a mean of m of them strays by x with a probability of
 	// at most exp(-6 m x^2).

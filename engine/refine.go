@@ -59,6 +59,7 @@ func (s *seeder) project(rung int, gamma float64, rule moveRule) {
 // than their share of C.
 func (s *seeder) score(p *partition) {
 	p.length, p.inside = s.describer.length(s.machine, s.affinity.model(s.affinity.effectiveEdges), &p.groups)
+	p.between = p.betweenDensity(s.affinity.total)
 }
 
 // account updates the groups of p for the nodes whose label is not as before.

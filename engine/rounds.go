@@ -94,10 +94,13 @@ func (o *optimizer) start(a *affinity, seeds *partition) {
 	o.model = kernels.Model{
 		Graph: &a.graph, Strength: a.strength, Total: a.total,
 		PullOf: t.slot, Pulls: o.pulls, Reach: kernels.Resize(o.model.Reach, c),
-		Power:    float32(1 / (o.opts.Fuzzifier - 1)),
-		Mixing:   float32(max(1-seeds.inside, minMixing)),
-		BarSlope: float32(barSlope / max(seeds.inside, 0.1)),
-		Bar:      float32(math.Log(float64(c)) - barSlope/2),
+		Power: float32(1 / (o.opts.Fuzzifier - 1)),
+		// Unbounded, a giant cluster would lose each member with one link elsewhere.
+		// The bound lies halfway between all and what an outsider has in it at most.
+		MaxChance: float32(min((1+seeds.between)/2, 1-minMixing)),
+		Mixing:    float32(max(1-seeds.inside, minMixing)),
+		BarSlope:  float32(barSlope / max(seeds.inside, 0.1)),
+		Bar:       float32(math.Log(float64(c)) - barSlope/2),
 	}
 	o.schedule.start(&a.graph, everyNode)
 }

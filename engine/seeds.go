@@ -14,8 +14,9 @@ type partition struct {
 	resolution float64
 	verdict    verdict
 	// aside counts the last clusters, whole components that a given c had no room for.
-	aside  int
-	inside float64 // share of C inside clusters
+	aside   int
+	inside  float64 // share of C inside clusters
+	between float64 // share of C between clusters, relative to chance
 }
 
 // seeder finds the partition U0 that the fuzzy rounds start from, and so c.
@@ -44,10 +45,10 @@ type seeder struct {
 func (s *seeder) start(a *affinity) { s.affinity, s.curve, s.levels, s.steps = a, nil, nil, 0 }
 
 // automatic returns the seeds of the c that the graph bears out best.
-func (s *seeder) automatic(weightsOnly bool) *partition {
+func (s *seeder) automatic() *partition {
 	a := s.affinity
 	s.chosen.length, s.chosen.verdict = math.Inf(1), verdict{}
-	if !weightsOnly && s.chooseRung() {
+	if !a.weightsOnly && s.chooseRung() {
 		s.chosen.verdict = s.judge.verdict(a, &s.chosen)
 		continuum := s.chosen.verdict.significant() && s.chosen.resolution > 1 && a.cutsAContinuum(s.chosen.labels)
 		if s.levels = s.ladder.list(); continuum {
@@ -63,10 +64,11 @@ func (s *seeder) automatic(weightsOnly bool) *partition {
 	// The ladder may have stopped while it was cutting up something random, as
 	// the index can rise for many rungs before the pieces join.
 	unproven := s.chosen.length >= 0 && s.chosen.verdict.length >= 0
-	if s.tryResolution(1); unproven || s.trialIsProven() {
+	cutsEdges := s.tryResolution(1).inside < 1
+	if unproven || s.trialIsProven() {
 		s.keepTrial()
 	}
-	if !weightsOnly || !s.chosen.verdict.convincing() {
+	if cutsEdges && !(a.weightsOnly && s.chosen.verdict.convincing()) {
 		if s.tryResolution(0.5); s.trialIsProven() {
 			s.keepTrial()
 		}
@@ -102,11 +104,11 @@ func (s *seeder) chooseRung() bool {
 	first, usual := s.affinity.startingResolutions()
 	s.descend(first, usual)
 	s.refineAroundBest()
-	if s.ladder.best == 1 && first < 4*usual {
+	if s.ladder.best == 1 && s.chosen.length < 0 && first < 4*usual {
 		s.descend(4*first, math.Inf(1))
 		s.refineAroundBest()
 	}
-	if s.ladder.best > 0 && len(s.ladder.levels) > 2 {
+	if s.chosen.length < 0 && len(s.ladder.levels) > 2 {
 		s.mixRungs()
 	}
 	return s.ladder.best > 0
@@ -124,7 +126,8 @@ func (s *seeder) refineAroundBest() {
 		if rung == 0 || rung == len(l.levels) || l.levels[rung].count() == 1 {
 			continue
 		}
-		if best > 0 || l.levels[rung].length <= best*(1-clearLead) {
+		// On a small graph that proves nothing yet, refinement may tip the balance.
+		if rung == l.best || l.levels[rung].length <= best*(1-clearLead) || (best > 0 && s.affinity.linked < fineSweepNodes) {
 			s.refine(rung, l.levels[rung].resolution())
 			if prefers(s.trial.length, s.trial.count(), s.chosen.length, s.chosen.count()) {
 				s.keepTrial()

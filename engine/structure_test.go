@@ -10,6 +10,7 @@ import (
 
 	"github.com/penumbra-graph/penumbra/bench/lfr"
 	"github.com/penumbra-graph/penumbra/plugins/metrics"
+	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 // nearestNeighbours joins each point of some blobs, v%blobs, to its k nearest.
@@ -104,4 +105,35 @@ func TestSupportTellsNoiseApart(t *testing.T) {
 			t.Errorf("%+v: AUC %.3f; ONMI %.3f without the noise and %.3f with it", c, auc, before, after)
 		}
 	}
+}
+
+func TestWeightsAndTopologyShadeIntoEachOther(t *testing.T) {
+	const n, size = 1000, 100
+	for _, c := range []struct{ denser, heavier float64 }{{3, 8}, {4, 6}, {5, 4}, {7, 2.5}, {12, 1}} {
+		random := seeded(1)
+		s := sketch{}.block(random, 0, n, 0.01)
+		for first := 0; first < n; first += size {
+			s = s.block(random, first, size, 0.01*(c.denser-1))
+		}
+		s = s.lognormal(random, 0.5).weighed(func(e sparse.Edge) float64 {
+			return e.Weight * math.Pow(c.heavier, float64(indicator(e.U/size == e.V/size)))
+		})
+		eachSeed(t, s, func(t *testing.T, r *Result) {
+			if score := agreement(t, r, func(v int) int { return v / size }); score < 0.8 || !r.Significant {
+				t.Errorf("%+v: AMI %.2f at rho = %.2f", c, score, r.Similarity.TriangleRatio)
+			}
+		})
+	}
+}
+
+func TestFaintUnequalGroupsOfACompleteGraphStayApart(t *testing.T) {
+	group := func(v int) int { return min(v/100, 1) }
+	s := sketch{}.clique(0, 400).weighed(func(e sparse.Edge) float64 {
+		return 1 + 0.05*float64(indicator(group(int(e.U)) == group(int(e.V))))
+	})
+	eachSeed(t, s, func(t *testing.T, r *Result) {
+		if score := agreement(t, r, group); score != 1 || !r.Significant {
+			t.Errorf("AMI %.2f with %d clusters", score, r.Clusters())
+		}
+	})
 }

@@ -10,9 +10,6 @@ const (
 	Cutoff = 0.02
 
 	minChance = 1e-12
-	// maxChance keeps a giant cluster from losing each member that has one link
-	// elsewhere: its share would be under its chance.
-	maxChance = 0.5
 	// sumLanes partial sums fix the order of additions at every level.
 	sumLanes = 8
 )
@@ -38,6 +35,8 @@ type Model struct {
 	Reach []float32
 	// Power is p = 1/(m-1).
 	Power float32
+	// MaxChance, under 1, bounds the share that chance may explain.
+	MaxChance float32
 	// Mixing is mu, the share of similarity that lies between clusters.
 	Mixing float32
 	// A runner-up is asked for at most the evidence Bar + BarSlope * (largest s).
@@ -78,7 +77,7 @@ type graded struct {
 // neighbours, and each cluster i among them, it computes
 //
 //	share    = sum_l C_jl t_il / d_j
-//	chance   = min(Reach_i - d_j t_ij / T, 1/2)
+//	chance   = min(Reach_i - d_j t_ij / T, MaxChance)
 //	s        = max(0, share - chance) / (1 - chance)
 //	evidence = deg_j (share ln(share/lambda) - share + lambda),  lambda = mu chance
 //	u        ~ s^p exp(min(0, evidence - bar))
@@ -149,7 +148,7 @@ func grade(links *Rows, subjects []subject, model *Model, out *graded) {
 		for k, cluster := range clusters {
 			share := float32(sums[k] * vertex.perLink)
 			chance := model.Reach[cluster] - float32(model.Pulls[vertex.pull].weight(cluster)*vertex.ownReach)
-			chance = min(max(chance, minChance), maxChance)
+			chance = min(max(chance, minChance), model.MaxChance)
 			if similarity[k] = (share - chance) / (1 - chance); similarity[k] <= 0 {
 				continue
 			}

@@ -13,7 +13,7 @@ func modelOf(g *Graph, labels [][]uint32, clusters int, random *rand.Rand) *Mode
 	n := g.Nodes()
 	model := &Model{
 		Graph: g, Strength: make([]float64, n), PullOf: make([]uint32, n), Pulls: make([]Pull, clusters),
-		Reach: make([]float32, clusters), Power: 1, Mixing: 0.3, Bar: float32(math.Log(float64(clusters)) - 2.5), BarSlope: 7,
+		Reach: make([]float32, clusters), Power: 1, MaxChance: 0.5, Mixing: 0.3, Bar: float32(math.Log(float64(clusters)) - 2.5), BarSlope: 7,
 	}
 	for cluster := range model.Pulls {
 		model.Pulls[cluster].Clusters[0], model.Pulls[cluster].Weights[0] = uint32(cluster), PullScale*(1+random.Float32()/4)
@@ -58,7 +58,7 @@ func denseGrades(model *Model, v uint32) (u, s []float64) {
 		for k, l := range neighbors {
 			share += float64(weights[k]) * t(l, i) / model.Strength[v]
 		}
-		chance := min(max(float64(model.Reach[i])-model.Strength[v]*t(v, i)/model.Total, 1e-12), 0.5)
+		chance := min(max(float64(model.Reach[i])-model.Strength[v]*t(v, i)/model.Total, 1e-12), float64(model.MaxChance))
 		s[i] = max(0, share-chance) / (1 - chance)
 		lambda := float64(model.Mixing) * chance
 		evidence[i] = float64(len(neighbors)) * (share*math.Log(share/lambda) - share + lambda)

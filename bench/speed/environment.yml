@@ -5,3 +5,4 @@ dependencies:
   - python-igraph=1.0
   - networkit=11.2
   - numpy
+  - scikit-learn

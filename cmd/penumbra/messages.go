@@ -58,7 +58,7 @@ func (s *summary) print(w io.Writer) {
 		line("Structure", "not significant: the graph is too small or too random to prove any clusters")
 	}
 	if s.WeightsOnly {
-		line("Similarity", "weights alone, as common neighbours are no more than chance; --alpha overrides this")
+		line("Similarity", "weights alone, as common neighbours say little here; --alpha overrides this")
 	} else {
 		line("Similarity", "common neighbours and weights, alpha %v", s.Alpha)
 	}

@@ -93,7 +93,7 @@ func (g grader) score(sums reg.Register) vector {
 		})
 		share := g.apply(VMULPS, g.where(live, element(sums, k, 4)), g.ofVertex("perLink"))
 		chance := g.apply(VSUBPS, g.gather(live, field("model", "Reach"), clusters), g.apply(VMULPS, own, g.ofVertex("ownReach")))
-		chance = g.apply(VMINPS, g.apply(VMAXPS, chance, named("minChance")), named("maxChance"))
+		chance = g.apply(VMINPS, g.apply(VMAXPS, chance, named("minChance")), g.broadcast(ofModel("MaxChance")))
 		s := g.apply(VDIVPS, g.apply(VSUBPS, share, chance), g.apply(VSUBPS, g.load(floats(1)), chance))
 		VMOVUPS(s, element(g.similarity, k, 4))
 		VMAXPS(s, top, top)

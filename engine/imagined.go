@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/penumbra-graph/penumbra/kernels"
+	"github.com/penumbra-graph/penumbra/sparse"
+)
+
+// extend adds the imagined edges.
+func (b *blender) extend(gains []float64, proof verdict) {
+	const mostEdges = 1000
+	n, own := b.edges.graph.Nodes(), &b.edges.graph
+	described := make([]bool, n)
+	var count float64
+	for v := range described {
+		described[v] = slices.ContainsFunc(b.model.row(uint32(v)), func(entry sparse.ClassCount) bool { return b.model.used(&b.model.classes[entry.Class]) })
+		count += float64(indicator(described[v]))
+	}
+	weight := float64(kernels.Unit)
+	if arcs := float64(len(own.Neighbors)); arcs > 0 {
+		worth := min(floats.Sum(gains)/count/max(proof.perEdge, 1e-9), mostEdges)
+		weight = math.Ceil(worth * b.edges.total / arcs)
+	}
+
+	g := &b.extended.graph
+	g.Starts, g.Ends = kernels.Zeroed(g.Starts, n), kernels.Zeroed(g.Ends, n)
+	g.Neighbors, g.Weights = slices.Grow(g.Neighbors[:0], len(own.Neighbors)+n), slices.Grow(g.Weights[:0], len(own.Neighbors)+n)
+	for v := range n {
+		neighbors, weights := own.Row(uint32(v))
+		g.Starts[v] = int64(len(g.Neighbors))
+		g.Neighbors, g.Weights = append(g.Neighbors, neighbors...), append(g.Weights, weights...)
+		if described[v] {
+			g.Neighbors, g.Weights = append(g.Neighbors, uint32(n+v)), append(g.Weights, float32(weight))
+		}
+		g.Ends[v] = int64(len(g.Neighbors))
+	}
+	b.extended.sumRows(b.machine)
+}
+
+// guess fits the classes to U and writes the pull of each imagined neighbour. A
+// core vertex counts with the weight A, and a boundary vertex with Q times its
+// membership.
+func (b *blender) guess(pulls []kernels.Pull) {
+	b.voteRoughly()
+	b.model.count(b.votes, b.clusters)
+	b.model.findOdds()
+	b.guessers = kernels.Resize(b.guessers, b.machine.Workers())
+	for i := range b.guessers {
+		g := &b.guessers[i]
+		g.place, g.candidates = kernels.Zeroed(g.place, b.clusters), g.candidates[:0]
+	}
+	b.judge.vertices = identity(b.judge.vertices, len(pulls))
+	b.machine.For(len(pulls), min(64, b.edges.graph.Batch()), func(w *kernels.Worker, from, to int) {
+		g := &b.guessers[w.Index]
+		var links *kernels.Rows
+		if b.clusters > fewClusters {
+			links = w.Links(&b.edges.graph, b.hard.labels, b.judge.vertices[from:to], b.clusters+1)
+		}
+		for v := from; v < to; v++ {
+			if links != nil {
+				linked, weights := links.Row(v - from)
+				g.shortlist(&b.model, uint32(v), linked, weights, b.sizes)
+			}
+			for cluster := range uint32(b.clusters * indicator(links == nil)) {
+				g.consider(cluster, b.sizes)
+			}
+			for i, vote := 0, &b.votes[v]; i < kernels.MaxMemberships && vote.Weights[i] > 0; i++ {
+				g.consider(vote.Clusters[i], b.sizes).ownWeight = vote.Weights[i]
+			}
+			g.conclude(g.addOdds(&b.model, uint32(v)), &pulls[v])
+		}
+	})
+}
+
+func (b *blender) voteRoughly() {
+	t := &b.optimizer.table
+	b.readStrongest()
+	var spare row
+	var cores, uppers int
+	for v := range uint32(len(b.votes)) {
+		r := t.rowOf(v, &spare)
+		cores, uppers = cores+indicator(r.core()), uppers+int(r.upper)
+	}
+	// Without cores, A and Q are 0 and nothing would count.
+	cores = max(cores, uppers/20, 1)
+	accuracy, quality := float32(cores)/float32(max(uppers, 1)), float32(cores)/float32(len(b.votes))
+	b.sizes = kernels.Zeroed(b.sizes, b.clusters)
+	for v := range b.votes {
+		r, vote := t.rowOf(uint32(v), &spare), &b.votes[v]
+		*vote = kernels.Pull{}
+		for i, member := range r.inUpper() {
+			if vote.Clusters[i], vote.Weights[i] = member.cluster, quality*member.degree; r.core() {
+				vote.Weights[i] = accuracy
+			}
+			b.sizes[member.cluster] += member.degree / float32(len(b.votes))
+		}
+	}
+}
