@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"math"
+
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
@@ -56,15 +58,17 @@ func (j *judge) weighedVerdict(a *affinity, p *partition) verdict {
 
 func (j *judge) scoreWithWeights(a *affinity, p *partition) verdict {
 	allRanks := j.rankWeights(a, p)
-	// Ranks are uniform, so a mean of m of them strays by x with a probability of
-	// at most exp(-6 m x^2).
+	// The evidence is that of a correlation r between lying inside and the rank,
+	// whose variance is at most 1/12: -M ln(1 - r^2) / 2.
 	return j.score(a, func(edges, ranks float64) float64 {
 		others := a.edges() - edges
 		if edges == 0 || others == 0 {
 			return 0
 		}
 		lead := max(0, ranks/edges-(allRanks-ranks)/others)
-		return 6 * edges * others / a.edges() * lead * lead
+		const largestSquare = 0.75 // of r, reached when the heavier half is inside
+		square := 12 * edges / a.edges() * others / a.edges() * lead * lead
+		return -a.edges() / 2 * math.Log1p(-min(square, largestSquare))
 	})
 }
 

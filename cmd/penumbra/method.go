@@ -34,7 +34,7 @@ func (m *methodFlags) define(flags *pflag.FlagSet) {
 	flags.BoolVar(&m.opts.AllLevels, "levels", false, "list finer and coarser groupings, to choose one with -c or --resolution")
 	flags.Float64Var(&m.alpha, "alpha", 0, "share `A` of common neighbours, against the weight, in an edge's similarity\n"+
 		"(default 0.6, or 0 if common neighbours say less than the weights)")
-	flags.StringVar(&m.normalize, "normalize", "typical", "scale weights by the typical one or by the largest: `typical|max`")
+	flags.StringVar(&m.normalize, "normalize", "typical", "`HOW` to scale weights: by the typical one, or by the max")
 	flags.Float64Var(&m.opts.Fuzzifier, "fuzzifier", engine.DefaultFuzzifier, "`M` above 1; larger gives softer memberships")
 	flags.Float64Var(&m.opts.Threshold, "threshold", engine.DefaultThreshold,
 		"share `T` of its top membership that puts a vertex on another boundary")
