@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"math"
-
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
@@ -17,12 +15,14 @@ type verdict struct {
 	// proven is the share of the vertices in clusters that have a negative
 	// length on their own, against the rest of the graph as one.
 	proven float64
+	// heavyInside says that the heaviest edges lie inside so often that it pays for the clusters.
+	heavyInside bool
 	// inside is the share of the edges inside clusters, and perEdge the nats that
 	// one edge tells of a vertex's cluster.
 	inside, perEdge float64
 }
 
-func (v verdict) significant() bool { return v.length < -1e-6 || v.proven > 0 }
+func (v verdict) significant() bool { return v.length < -1e-6 || v.proven > 0 || v.heavyInside }
 
 // convincing reports whether most of the partition is more than chance.
 func (v verdict) convincing() bool { return v.length < -1e-6 && v.proven > 0.5 }
@@ -31,11 +31,12 @@ func (v verdict) convincing() bool { return v.length < -1e-6 && v.proven > 0.5 }
 type judge struct {
 	machine    *kernels.Machine
 	describer  describer
-	counted    groups    // with degrees as volumes and arcs as inner sums
-	proven     []bool    // by cluster, in the latest verdict
-	ranks      []float64 // of the weights of each cluster's inner edges, summed
-	inner      []uint32  // arcs, by vertex
-	innerRank  []float32 // by vertex
+	counted    groups          // with degrees as volumes and arcs as inner sums
+	proven     []bool          // by cluster, in the latest verdict
+	ranks      []float64       // of the weights of each cluster's inner edges, summed
+	inner      []uint32        // arcs, by vertex
+	innerRank  []float32       // by vertex
+	histograms []rankHistogram // by worker
 	vertices   []uint32
 	linkedOnly partition
 	sums       chunkSums
@@ -44,33 +45,20 @@ type judge struct {
 // verdict ranks the weights only if the edges alone do not convince.
 func (j *judge) verdict(a *affinity, p *partition) verdict {
 	j.countEdges(a, p)
-	if v := j.score(a, func(_, _ float64) float64 { return 0 }); v.convincing() || !a.weights.vary {
-		return v
+	byEdges := j.score(a, noEvidence)
+	if byEdges.convincing() || !a.weights.vary {
+		return byEdges
 	}
-	return j.scoreWithWeights(a, p)
+	return j.scoreWithWeights(a, p, byEdges.length)
 }
 
 // weighedVerdict always counts the evidence in the weights, which must vary.
 func (j *judge) weighedVerdict(a *affinity, p *partition) verdict {
 	j.countEdges(a, p)
-	return j.scoreWithWeights(a, p)
+	return j.scoreWithWeights(a, p, j.score(a, noEvidence).length)
 }
 
-func (j *judge) scoreWithWeights(a *affinity, p *partition) verdict {
-	allRanks := j.rankWeights(a, p)
-	// The evidence is that of a correlation r between lying inside and the rank,
-	// whose variance is at most 1/12: -M ln(1 - r^2) / 2.
-	return j.score(a, func(edges, ranks float64) float64 {
-		others := a.edges() - edges
-		if edges == 0 || others == 0 {
-			return 0
-		}
-		lead := max(0, ranks/edges-(allRanks-ranks)/others)
-		const largestSquare = 0.75 // of r, reached when the heavier half is inside
-		square := 12 * edges / a.edges() * others / a.edges() * lead * lead
-		return -a.edges() / 2 * math.Log1p(-min(square, largestSquare))
-	})
-}
+func noEvidence(_, _ float64) float64 { return 0 }
 
 func (j *judge) score(a *affinity, weightEvidence func(edges, ranks float64) float64) verdict {
 	g, n, arcs := &j.counted, float64(a.linked), 2*a.edges()
@@ -116,28 +104,4 @@ func (j *judge) countEdges(a *affinity, p *partition) {
 			g.inner[label] += float64(j.inner[v])
 		}
 	}
-}
-
-// rankWeights fills j.ranks and returns the sum of all edges' ranks.
-func (j *judge) rankWeights(a *affinity, p *partition) float64 {
-	ranks := a.weights.edgeRanks(j.machine)
-	j.innerRank = kernels.Resize(j.innerRank, len(p.labels))
-	total := j.sums.over(j.machine, len(p.labels), a.graph.Batch(), func(_ *kernels.Worker, from, to int) sums {
-		var all int
-		for v := from; v < to; v++ {
-			var inner int
-			for arc := a.graph.Starts[v]; arc < a.graph.Ends[v]; arc++ {
-				all += int(ranks[arc])
-				inner += int(ranks[arc]) & -indicator(p.labels[a.graph.Neighbors[arc]] == p.labels[v])
-			}
-			j.innerRank[v] = float32(inner)
-		}
-		return sums{float64(all)}
-	})
-	for v, label := range p.labels {
-		if label != nowhere {
-			j.ranks[label] += float64(j.innerRank[v]) / (2 * rankSteps)
-		}
-	}
-	return total[0] / (2 * rankSteps)
 }
