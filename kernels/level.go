@@ -61,7 +61,7 @@ func (l Level) Resolve() (Level, error) {
 // routines are the inner loops of one level. Each is documented on its
 // portable version.
 type routines struct {
-	probeRows  func(neighbors, marks []uint32, owner uint32, probes []probe, count int)
+	probeRows  func(neighbors, marks []uint32, owner uint32, probes []probe, count int, out []float32)
 	gatherArcs func(g *Graph, labels []uint32, starts []int64, out *Rows)
 	choose     func(links *Rows, volume []float32, choices []Choice, gains []float32)
 	expand     func(arcs *Rows, pulls []Pull, out *Rows, ends []int)

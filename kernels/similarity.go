@@ -143,7 +143,7 @@ func (t *similarityTask) run(w *Worker, from, to uint32) {
 			for _, v := range row {
 				p.marks[v/32] |= 1 << (v % 32)
 			}
-			w.probeRows(neighbors, p.marks, owner, p.probes[light:], end-light)
+			w.probeRows(neighbors, p.marks, owner, p.probes[light:], end-light, t.out)
 			for _, v := range row {
 				p.marks[v/32] = 0
 			}
@@ -190,8 +190,9 @@ func (t *similarityTask) record(p *prober, owner uint32, probes []probe) {
 	p.common, p.expected = p.common+common, p.expected+expected
 }
 
-// probeRows answers the first count probes; later ones are only prefetched.
-func probeRows(neighbors, marks []uint32, owner uint32, probes []probe, count int) {
+// probeRows answers the first count probes; vector routines prefetch the rows of
+// later ones, and the places in the last argument that their answers will go to.
+func probeRows(neighbors, marks []uint32, owner uint32, probes []probe, count int, _ []float32) {
 	for i := range probes[:count] {
 		p := &probes[i]
 		var common, mirror uint32

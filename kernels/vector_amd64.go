@@ -7,7 +7,7 @@ package kernels
 // probeRowsAVX2 is probeRows, with a gather from the bitmap.
 //
 //go:noescape
-func probeRowsAVX2(neighbors []uint32, marks []uint32, owner uint32, probes []probe, count int)
+func probeRowsAVX2(neighbors []uint32, marks []uint32, owner uint32, probes []probe, count int, out []float32)
 
 // gatherArcsAVX2 is gatherArcs, with later rows prefetched.
 //
@@ -37,7 +37,7 @@ func gradeAVX2(links *Rows, subjects []subject, model *Model, out *graded)
 // probeRowsAVX512 is probeRows, with a gather from the bitmap.
 //
 //go:noescape
-func probeRowsAVX512(neighbors []uint32, marks []uint32, owner uint32, probes []probe, count int)
+func probeRowsAVX512(neighbors []uint32, marks []uint32, owner uint32, probes []probe, count int, out []float32)
 
 // gatherArcsAVX512 is gatherArcs, with later rows prefetched.
 //

@@ -4,40 +4,43 @@
 
 #include "textflag.h"
 
-// func probeRowsAVX2(neighbors []uint32, marks []uint32, owner uint32, probes []probe, count int)
+// func probeRowsAVX2(neighbors []uint32, marks []uint32, owner uint32, probes []probe, count int, out []float32)
 // Requires: AVX, AVX2, MMX+, POPCNT
-TEXT ·probeRowsAVX2(SB), NOSPLIT, $0-88
+TEXT ·probeRowsAVX2(SB), NOSPLIT, $0-112
 	MOVQ         neighbors_base+0(FP), AX
 	MOVQ         marks_base+24(FP), CX
-	MOVLQZX      owner+48(FP), DX
-	VMOVD        DX, X0
+	MOVQ         out_base+88(FP), DX
+	MOVLQZX      owner+48(FP), BX
+	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
 	VMOVUPS      all0000001f<>+0(SB), Y1
 	VMOVUPS      all00000001<>+0(SB), Y2
-	MOVQ         probes_base+56(FP), DX
-	MOVQ         count+80(FP), BX
-	IMUL3Q       $0x18, BX, BX
-	ADDQ         DX, BX
-	CMPQ         DX, BX
+	MOVQ         probes_base+56(FP), BX
+	MOVQ         count+80(FP), SI
+	IMUL3Q       $0x18, SI, SI
+	ADDQ         BX, SI
+	CMPQ         BX, SI
 	JGE          done1
 
 loop2:
-	MOVQ       192(DX), SI
-	PREFETCHT0 (AX)(SI*4)
-	PREFETCHT0 64(AX)(SI*4)
-	MOVQ       (DX), SI
-	MOVL       8(DX), DI
-	ADDQ       SI, DI
+	MOVQ       192(BX), DI
+	PREFETCHT0 (AX)(DI*4)
+	PREFETCHT0 64(AX)(DI*4)
+	PREFETCHT0 (DX)(DI*4)
+	PREFETCHT0 64(DX)(DI*4)
+	MOVQ       (BX), DI
+	MOVL       8(BX), R8
+	ADDQ       DI, R8
 	VXORPS     Y3, Y3, Y3
-	XORL       R8, R8
+	XORL       R9, R9
 
 loop3:
-	MOVQ         DI, R9
-	SUBQ         SI, R9
-	VMOVD        R9, X4
+	MOVQ         R8, R10
+	SUBQ         DI, R10
+	VMOVD        R10, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     laneNumbers<>+0(SB), Y4, Y4
-	VPMASKMOVD   (AX)(SI*4), Y4, Y5
+	VPMASKMOVD   (AX)(DI*4), Y4, Y5
 	VPSRLD       $0x05, Y5, Y6
 	VXORPS       Y7, Y7, Y7
 	VPAND        Y4, Y4, Y8
@@ -48,11 +51,11 @@ loop3:
 	VPADDD       Y6, Y3, Y3
 	VPCMPGTD     Y5, Y0, Y5
 	VPAND        Y4, Y5, Y4
-	VMOVMSKPS    Y4, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, R8
-	ADDQ         $0x08, SI
-	CMPQ         SI, DI
+	VMOVMSKPS    Y4, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         $0x08, DI
+	CMPQ         DI, R8
 	JL           loop3
 	VEXTRACTF128 $0x01, Y3, X4
 	VPADDD       X4, X3, X3
@@ -60,10 +63,10 @@ loop3:
 	VPADDD       X4, X3, X3
 	VPSHUFD      $0x01, X3, X4
 	VPADDD       X4, X3, X3
-	VMOVD        X3, 16(DX)
-	MOVL         R8, 20(DX)
-	ADDQ         $0x18, DX
-	CMPQ         DX, BX
+	VMOVD        X3, 16(BX)
+	MOVL         R9, 20(BX)
+	ADDQ         $0x18, BX
+	CMPQ         BX, SI
 	JL           loop2
 
 done1:
@@ -1126,40 +1129,43 @@ DATA all3ca3d70a<>+48(SB)/8, $0x3ca3d70a3ca3d70a
 DATA all3ca3d70a<>+56(SB)/8, $0x3ca3d70a3ca3d70a
 GLOBL all3ca3d70a<>(SB), RODATA|NOPTR, $64
 
-// func probeRowsAVX512(neighbors []uint32, marks []uint32, owner uint32, probes []probe, count int)
+// func probeRowsAVX512(neighbors []uint32, marks []uint32, owner uint32, probes []probe, count int, out []float32)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+, POPCNT
-TEXT ·probeRowsAVX512(SB), NOSPLIT, $0-88
+TEXT ·probeRowsAVX512(SB), NOSPLIT, $0-112
 	MOVQ         neighbors_base+0(FP), AX
 	MOVQ         marks_base+24(FP), CX
-	MOVLQZX      owner+48(FP), DX
-	VMOVD        DX, X0
+	MOVQ         out_base+88(FP), DX
+	MOVLQZX      owner+48(FP), BX
+	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      all0000001f<>+0(SB), Z1
 	VMOVUPS      all00000001<>+0(SB), Z2
-	MOVQ         probes_base+56(FP), DX
-	MOVQ         count+80(FP), BX
-	IMUL3Q       $0x18, BX, BX
-	ADDQ         DX, BX
-	CMPQ         DX, BX
+	MOVQ         probes_base+56(FP), BX
+	MOVQ         count+80(FP), SI
+	IMUL3Q       $0x18, SI, SI
+	ADDQ         BX, SI
+	CMPQ         BX, SI
 	JGE          done29
 
 loop30:
-	MOVQ       192(DX), SI
-	PREFETCHT0 (AX)(SI*4)
-	PREFETCHT0 64(AX)(SI*4)
-	MOVQ       (DX), SI
-	MOVL       8(DX), DI
-	ADDQ       SI, DI
+	MOVQ       192(BX), DI
+	PREFETCHT0 (AX)(DI*4)
+	PREFETCHT0 64(AX)(DI*4)
+	PREFETCHT0 (DX)(DI*4)
+	PREFETCHT0 64(DX)(DI*4)
+	MOVQ       (BX), DI
+	MOVL       8(BX), R8
+	ADDQ       DI, R8
 	VXORPS     Z3, Z3, Z3
-	XORL       R8, R8
+	XORL       R9, R9
 
 loop31:
-	MOVQ          DI, R9
-	SUBQ          SI, R9
-	VMOVD         R9, X4
+	MOVQ          R8, R10
+	SUBQ          DI, R10
+	VMOVD         R10, X4
 	VPBROADCASTD  X4, Z4
 	VPCMPGTD      laneNumbers<>+0(SB), Z4, K1
-	VMOVUPS.Z     (AX)(SI*4), K1, Z4
+	VMOVUPS.Z     (AX)(DI*4), K1, Z4
 	VPSRLD        $0x05, Z4, Z5
 	VXORPS        Z6, Z6, Z6
 	KANDW         K1, K1, K2
@@ -1170,11 +1176,11 @@ loop31:
 	VPADDD        Z5, Z3, Z3
 	VPCMPGTD      Z4, Z0, K2
 	KANDW         K1, K2, K1
-	KMOVW         K1, R9
-	POPCNTL       R9, R9
-	ADDQ          R9, R8
-	ADDQ          $0x10, SI
-	CMPQ          SI, DI
+	KMOVW         K1, R10
+	POPCNTL       R10, R10
+	ADDQ          R10, R9
+	ADDQ          $0x10, DI
+	CMPQ          DI, R8
 	JL            loop31
 	VEXTRACTF32X8 $0x01, Z3, Y4
 	VPADDD        Y4, Y3, Y3
@@ -1184,10 +1190,10 @@ loop31:
 	VPADDD        X4, X3, X3
 	VPSHUFD       $0x01, X3, X4
 	VPADDD        X4, X3, X3
-	VMOVD         X3, 16(DX)
-	MOVL          R8, 20(DX)
-	ADDQ          $0x18, DX
-	CMPQ          DX, BX
+	VMOVD         X3, 16(BX)
+	MOVL          R9, 20(BX)
+	ADDQ          $0x18, BX
+	CMPQ          BX, SI
 	JL            loop30
 
 done29:

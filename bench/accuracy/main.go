@@ -28,7 +28,7 @@ func main() {
 	for _, s := range suites {
 		failures = errors.Join(failures, r.runSuite(s))
 	}
-	if failures = errors.Join(failures, r.runAttributed()); failures != nil {
+	if failures = errors.Join(failures, r.runGenerated(), r.runAttributed()); failures != nil {
 		fmt.Fprintln(os.Stderr, failures)
 		os.Exit(1)
 	}

@@ -11,7 +11,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/penumbra-graph/penumbra/bench/lfr"
 	"github.com/penumbra-graph/penumbra/engine"
+	"github.com/penumbra-graph/penumbra/sparse/graphio"
 )
 
 type scorer func(*engine.Result, *truth) (float64, error)
@@ -71,7 +73,7 @@ func (r runner) runSuite(s suite) (shortfalls error) {
 			return err
 		}
 		means, defaults = append(means, stat.Mean(scores, nil)), append(defaults, scores[0])
-		fmt.Fprintf(r.out, "| %s | %.3f | %.3f | %d | %d |\n", folder.Name(), stat.Mean(scores, nil), slices.Min(scores), clusters, len(set.truth.classes))
+		r.printRow(folder.Name(), scores, clusters, set)
 		if floor, has := everySeedFloors[folder.Name()]; has {
 			shortfalls = errors.Join(shortfalls, atLeast(folder.Name()+", worst seed", slices.Min(scores), floor))
 		}
@@ -79,6 +81,35 @@ func (r runner) runSuite(s suite) (shortfalls error) {
 	mean, atDefault := stat.Mean(means, nil), stat.Mean(defaults, nil)
 	fmt.Fprintf(r.out, "| **mean** (default seed: %.3f) | **%.3f** | | | |\n\n", atDefault, mean)
 	return errors.Join(shortfalls, atLeast(s.folder+", mean "+s.title, min(mean, atDefault), s.floor))
+}
+
+// runGenerated scores the default generated graph, changed in the ways that are hardest for the method.
+func (r runner) runGenerated() (shortfalls error) {
+	const floor = 0.93
+	large, small := lfr.Defaults(), lfr.Defaults()
+	large.Vertices = 200_000
+	small.MinCluster, small.MaxCluster, small.Overlap = 10, 50, 0.3
+	fmt.Fprint(r.out, "| generated | ONMI | worst seed | clusters | true clusters |\n|---|--:|--:|--:|--:|\n")
+	for _, p := range []lfr.Params{large, small} {
+		planted, err := lfr.Generate(context.Background(), p)
+		if err != nil {
+			return err
+		}
+		set := &dataSet{&graphio.Input{Graph: planted.Graph}, &truth{p.Vertices, planted.Clusters}}
+		scores, clusters, err := r.runSeeds(set, engine.Options{}, scoreONMI)
+		if err != nil {
+			return err
+		}
+		name := fmt.Sprintf("%d vertices, clusters of %d to %d, %.0f%% overlap", p.Vertices, p.MinCluster, p.MaxCluster, 100*p.Overlap)
+		r.printRow(name, scores, clusters, set)
+		shortfalls = errors.Join(shortfalls, atLeast(name, slices.Min(scores), floor))
+	}
+	fmt.Fprintln(r.out)
+	return shortfalls
+}
+
+func (r runner) printRow(name string, scores []float64, clusters int, set *dataSet) {
+	fmt.Fprintf(r.out, "| %s | %.3f | %.3f | %d | %d |\n", name, stat.Mean(scores, nil), slices.Min(scores), clusters, len(set.truth.classes))
 }
 
 func (r runner) runAttributed() (shortfalls error) {

@@ -5,7 +5,6 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 func (v isa) gatherArcs() {
@@ -18,10 +17,7 @@ func (v isa) gatherArcs() {
 	row := zeroed()
 	loop(row, address(Param("starts").Len()), 1, func() {
 		ahead := move(element(starts, row, 8).Offset(8 * whole("lookAhead")))
-		for _, array := range []reg.Register{neighbors, weights} {
-			PREFETCHT0(element(array, ahead, 4))
-			PREFETCHT0(element(array, ahead, 4).Offset(64))
-		}
+		prefetchRows(ahead, neighbors, weights)
 		arc := move(element(starts, row, 8))
 		entry, end := move(element(bounds, row, 8)), move(element(bounds, row, 8).Offset(8))
 		atLeastOnce(entry, end, v.lanes, func() {

@@ -73,6 +73,14 @@ func element(base, index reg.Register, size uint8) Mem {
 	return Mem{Base: base, Index: index, Scale: size}
 }
 
+// prefetchRows fetches the first two cache lines of a row in arrays of 32-bit entries.
+func prefetchRows(start reg.Register, arrays ...reg.Register) {
+	for _, array := range arrays {
+		PREFETCHT0(element(array, start, 4))
+		PREFETCHT0(element(array, start, 4).Offset(64))
+	}
+}
+
 var labelCount int
 
 func newLabel(name string) LabelRef {

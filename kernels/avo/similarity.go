@@ -6,10 +6,11 @@ import (
 )
 
 func (v isa) probeRows() {
-	v.routine("probeRows", "func(neighbors, marks []uint32, owner uint32, probes []probe, count int)",
+	v.routine("probeRows", "func(neighbors, marks []uint32, owner uint32, probes []probe, count int, out []float32)",
 		"is probeRows, with a gather from the bitmap.")
 	probe := layoutOf("probe")
 	neighbors, marks := load(Param("neighbors").Base()), load(Param("marks").Base())
+	out := load(Param("out").Base())
 	owner := v.broadcast(load(Param("owner")))
 	lowBits, one := v.load(ints(31)), v.load(ints(1))
 	current, end := load(Param("probes").Base()), load(Param("count"))
@@ -18,8 +19,7 @@ func (v isa) probeRows() {
 
 	loop(current, end, probe.size, func() {
 		ahead := move(probe.field(current, "start").Offset(whole("lookAhead") * probe.size))
-		PREFETCHT0(element(neighbors, ahead, 4))
-		PREFETCHT0(element(neighbors, ahead, 4).Offset(64))
+		prefetchRows(ahead, neighbors, out)
 
 		arc, rowEnd := move(probe.field(current, "start")), GP64()
 		MOVL(probe.field(current, "length"), rowEnd.As32())
