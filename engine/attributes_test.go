@@ -125,3 +125,17 @@ func TestWorkersChangeNothingWithAttributes(t *testing.T) {
 		t.Errorf("the results differ, or the attributes took no part: %+v", want.Attributes)
 	}
 }
+
+func TestAHandfulOfVerticesIsEnoughForAttributesThatFit(t *testing.T) {
+	g := sketch{}.clique(0, 3).clique(3, 3).edge(2, 3, 1).graph(t).WithVertices(8)
+	var b sparse.AttributeBuilder
+	for v := range uint32(6) {
+		_ = b.Category(v, "team", fmt.Sprint(v/3))
+		_ = b.Number(v, "age", float64(20+30*(v/3)+v))
+	}
+	_ = b.Category(6, "team", "1")
+	_ = b.Number(7, "age", 20.5)
+	if got := clustered(t, g, Options{Attributes: b.Build()}).Strongest(); !slices.Equal(got, []int{0, 0, 0, 1, 1, 1, 1, 0}) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -29,9 +29,10 @@ type classModel struct {
 	members []member
 	shares  []clusterShare
 	// beta is infinite for an attribute that tells no clusters apart.
-	beta    []float64
-	tallies [][]float32 // by worker and cluster, zero between classes
-	gains   [][betaSteps]float64
+	beta        []float64
+	information []float64   // by attribute: the nats that describe it without clusters
+	tallies     [][]float32 // by worker and cluster, zero between classes
+	gains       [][betaSteps]float64
 }
 
 type classInfo struct {
@@ -75,13 +76,16 @@ func (m *classModel) index(attributes *sparse.Attributes, vertices int) {
 		m.classes[entry.Class].firstMember++
 	}
 	members := 0
+	m.information = kernels.Zeroed(m.information, len(m.beta))
 	for f := range m.classes {
 		class := &m.classes[f]
 		members += class.firstMember
 		class.firstMember, class.attribute, class.sign = members, f-len(own), -1
 		if f < len(own) {
 			class.attribute, class.sign = own[f].Attribute, 1
-			class.pi /= m.classes[len(own)+class.attribute].pi
+			count, total := class.pi, m.classes[len(own)+class.attribute].pi
+			class.pi = count / total
+			m.information[class.attribute] -= xLogRatio(count, total)
 		} else {
 			class.pi = 1
 		}
@@ -192,13 +196,14 @@ func (m *classModel) chooseSmoothing() []float64 {
 			byAttribute[m.classes[f].attribute][step] += gain
 		}
 	}
-	// Naming beta, and that the attribute is used, costs nats too.
-	cost := math.Log(betaSteps * float64(len(m.beta)))
 	best := make([]float64, len(m.beta))
 	for attribute, gains := range byAttribute {
+		// Naming beta, and that the attribute is used, costs nats too; but a handful
+		// of vertices could never pay for that, however well their values fit.
+		cost := min(math.Log(betaSteps*float64(len(m.beta))), m.information[attribute]/4)
 		m.beta[attribute] = math.Inf(1)
 		for step, gain := range gains {
-			if gain-cost > best[attribute] {
+			if gain-cost > best[attribute]+roundingNoise && cost > 0 {
 				best[attribute], m.beta[attribute] = gain-cost, betaAt(step)
 			}
 		}

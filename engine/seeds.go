@@ -68,7 +68,7 @@ func (s *seeder) automatic() *partition {
 	if unproven || s.trialIsProven() {
 		s.keepTrial()
 	}
-	if cutsEdges && !(a.weightsOnly && s.chosen.verdict.convincing()) {
+	if cutsEdges && (!a.weightsOnly || !s.chosen.verdict.convincing()) {
 		if s.tryResolution(0.5); s.trialIsProven() {
 			s.keepTrial()
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -20,7 +21,9 @@ const (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// Listening for a signal would undo nohup's ignoring it.
+	endings := append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe must not skip the clean-up
 	status := make(chan int, 1)
 	go func() { status <- run(ctx) }()

@@ -6,10 +6,12 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -62,6 +64,10 @@ func TestInterruptLeavesTheOldResultAndNothingElse(t *testing.T) {
 	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	ending := os.Interrupt
+	if signal.Ignored(ending) { // as in a background job, whose children inherit that
+		ending = syscall.SIGTERM
+	}
 	var stderr strings.Builder
 	command := exec.CommandContext(t.Context(), "penumbra", "cluster", "-", "-o", path)
 	command.Stderr = &stderr
@@ -71,7 +77,7 @@ func TestInterruptLeavesTheOldResultAndNothingElse(t *testing.T) {
 	}
 	// More than a pipe holds, so the command is reading when this returns.
 	_, writeErr := io.WriteString(stdin, strings.Repeat("a b\n", 1<<17))
-	if err := errors.Join(writeErr, command.Process.Signal(os.Interrupt)); err != nil {
+	if err := errors.Join(writeErr, command.Process.Signal(ending)); err != nil {
 		t.Fatal(err)
 	}
 	_ = command.Wait()
