@@ -15,6 +15,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import igraph
 import numpy as np
@@ -26,7 +27,7 @@ from sklearn.preprocessing import normalize
 
 SEEDS = range(3)
 RANDOM = np.random.default_rng(2)
-Matrix = NDArray[np.float64]
+Matrix: TypeAlias = NDArray[np.float64]
 
 
 @dataclass
