@@ -13,9 +13,9 @@ type aggregator struct {
 }
 
 // renumber gives the clusters in use the labels from 0 up, in order of first
-// appearance, and returns their number. Labels are below limit.
-func (a *aggregator) renumber(l *level, labels []uint32, limit int) int {
-	a.number = kernels.Zeroed(a.number, limit) // new label + 1
+// appearance, and returns their number.
+func (a *aggregator) renumber(l *level, labels []uint32) int {
+	a.number = kernels.Zeroed(a.number, len(labels)) // new label + 1
 	var count uint32
 	for v, label := range labels {
 		if l.volume[v] == 0 {
@@ -54,7 +54,7 @@ func (a *aggregator) listMembers(labels []uint32, clusters int) {
 
 // aggregate renumbers labels and makes coarse the graph between their clusters.
 func (a *aggregator) aggregate(m *kernels.Machine, fine *level, labels []uint32, coarse *level) {
-	a.build(m, fine, labels, a.renumber(fine, labels, len(labels)), coarse)
+	a.build(m, fine, labels, a.renumber(fine, labels), coarse)
 }
 
 // build makes coarse the graph between the clusters of fine.

@@ -34,12 +34,13 @@ type blender struct {
 	model    classModel
 	means    means
 
-	clusters  int
-	votes     []kernels.Pull // each vertex's weights in the class counts
-	sizes     []float32      // each cluster's share of the votes
-	hard      partition      // strongest clusters, with one more for the unassigned
-	guessers  []guesser
-	best, try partition
+	clusters   int
+	votes      []kernels.Pull // each vertex's weights in the class counts
+	sizes      []float32      // each cluster's share of the votes
+	hard       partition      // strongest clusters, with one more for the unassigned
+	linkedOnly partition      // hard, less the vertices without edges
+	guessers   []guesser
+	best, try  partition
 }
 
 func (b *blender) start(edges *affinity) {
@@ -65,8 +66,11 @@ func (b *blender) run(structural *partition, count int, result *Result) *partiti
 		found = attempt(&b.best, &best)
 	}
 	c, fromMeans, inOptimizer := b.meansCount(structural, count), false, true
-	// Averaged along the edges, and as they are, for graphs whose edges mislead.
-	for _, hops := range []int{b.means.farHops(), 0}[:2*min(c, 1)] {
+	var smoothings []int
+	if c > 0 { // averaged along the edges, and as they are, for graphs whose edges mislead
+		smoothings = []int{b.means.farHops(), 0}
+	}
+	for _, hops := range smoothings {
 		restarts := min(max(200/c, 3), 24) // each costs in proportion to c
 		b.try.labels = b.means.cluster(b.try.labels, hops, c, restarts)
 		outcome := Result{Attributes: new(AttributeUse)}
@@ -103,14 +107,9 @@ func outdoes(outcome, best *Result, fromMeans bool) bool {
 
 // adopt copies structural seeds to p. The attributes place what they set aside.
 func (b *blender) adopt(structural, p *partition) {
-	kept, homes := structural.count()-structural.aside, structural.homes()
 	p.labels = append(p.labels[:0], structural.labels...)
-	for v, label := range p.labels {
-		if label != nowhere && int(label) >= kept {
-			p.labels[v] = homes[int(label)-kept]
-		}
-	}
-	b.describe(p, kept)
+	structural.rehome(p.labels)
+	b.describe(p, structural.kept())
 }
 
 // describe counts the members of p's clusters, and reports whether each has some.
@@ -147,7 +146,10 @@ func (b *blender) meansCount(structural *partition, count int) int {
 			worse++
 		}
 	}
-	return best * indicator(least < 0)
+	if least < 0 {
+		return best
+	}
+	return 0
 }
 
 // refine runs the rounds from seeds, and reports whether any attribute tells
@@ -201,12 +203,14 @@ func (b *blender) score() (length float64, gains []float64, proof verdict) {
 
 	// The verdict pays for the labels of the vertices with edges, and this for the rest.
 	b.describe(&b.hard, b.clusters+1)
-	linked := &b.judge.linkedOnly
+	linked := &b.linkedOnly
 	linked.labels = append(linked.labels[:0], b.hard.labels...)
 	for v, label := range b.hard.labels {
 		if b.edges.strength[v] == 0 {
 			linked.labels[v] = nowhere
-			length -= math.Log(float64(b.hard.size[label])/float64(len(b.hard.labels))) * float64(indicator(int(label) < b.clusters))
+			if int(label) < b.clusters {
+				length -= math.Log(float64(b.hard.size[label]) / float64(len(b.hard.labels)))
+			}
 		}
 	}
 	if b.edges.linked > 0 {

@@ -18,8 +18,7 @@ import (
 // where n_i counts all values of the attribute. The second term has the form of
 // the first with pi = 1, so an attribute's total is one more class, with the sign -1.
 type classModel struct {
-	machine    *kernels.Machine
-	attributes *sparse.Attributes
+	machine *kernels.Machine
 
 	classes []classInfo // those of the attributes, then a total for each
 	// The classes of vertex v are rows[rowBounds[v]:rowBounds[v+1]].
@@ -56,7 +55,7 @@ type clusterShare struct {
 
 func (m *classModel) index(attributes *sparse.Attributes, vertices int) {
 	own := attributes.Classes()
-	m.attributes, m.beta = attributes, kernels.Resize(m.beta, len(attributes.List()))
+	m.beta = kernels.Resize(m.beta, len(attributes.List()))
 	m.classes = kernels.Zeroed(m.classes, len(own)+len(m.beta)+1) // the last ends the members
 	m.rows, m.rowBounds = m.rows[:0], append(m.rowBounds[:0], 0)
 	for v := range uint32(vertices) {

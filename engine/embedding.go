@@ -28,11 +28,13 @@ func (e *embedder) project(random *rand.Rand, out *kernels.Dense) {
 		e.basis.Values[i] = float32(random.NormFloat64())
 	}
 	orthonormalize(e.machine, &e.basis)
-	for range iterations * indicator(columns > dimensions) {
-		e.byVertex.times(e.machine, &e.basis, out)
-		subtractMean(out)
-		e.byIndex.times(e.machine, out, &e.basis)
-		orthonormalize(e.machine, &e.basis)
+	if columns > dimensions { // otherwise the basis spans them all already
+		for range iterations {
+			e.byVertex.times(e.machine, &e.basis, out)
+			subtractMean(out)
+			e.byIndex.times(e.machine, out, &e.basis)
+			orthonormalize(e.machine, &e.basis)
+		}
 	}
 	e.byVertex.times(e.machine, &e.basis, out)
 }
@@ -65,10 +67,13 @@ func (e *embedder) smooth(d *kernels.Dense, hops int, out *kernels.Dense) {
 		e.step, e.next = e.next, e.step
 	}
 
+	subtractMean(out)
+	if out.Columns <= 8 {
+		return
+	}
 	// In many dimensions a row's length says more of how far it was averaged than
 	// of its cluster, so only its square root is kept.
-	subtractMean(out)
-	for v := range out.Rows * indicator(out.Columns > 8) {
+	for v := range out.Rows {
 		if squares := float64(kernels.Dot(out.Row(v), out.Row(v))); squares > 0 {
 			scale(out.Row(v), float32(1/math.Sqrt(math.Sqrt(squares))))
 		}

@@ -179,7 +179,16 @@ func (e *Engine) timed(phase Phase, work func()) {
 	e.opts.announce(phase, 0)
 	start := time.Now()
 	work()
-	*[...]*time.Duration{&e.times.Similarity, &e.times.Seeds, &e.times.Rounds, &e.times.Finish}[phase] += time.Since(start)
+	switch elapsed := time.Since(start); phase {
+	case PhaseSimilarity:
+		e.times.Similarity += elapsed
+	case PhaseSeeds:
+		e.times.Seeds += elapsed
+	case PhaseRounds:
+		e.times.Rounds += elapsed
+	case PhaseFinish:
+		e.times.Finish += elapsed
+	}
 }
 
 func (o *Options) announce(phase Phase, step int) {

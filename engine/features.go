@@ -85,8 +85,10 @@ func standardised(ranges []sparse.Class, members []float64) []float32 {
 	}
 	mean, deviation := stat.PopMeanStdDev(values, members)
 	scores := make([]float32, len(ranges))
-	for k := range scores[:len(scores)*indicator(deviation > 0)] {
-		scores[k] = float32((values[k] - mean) / deviation)
+	if deviation > 0 {
+		for k := range scores {
+			scores[k] = float32((values[k] - mean) / deviation)
+		}
 	}
 	return scores
 }

@@ -24,13 +24,12 @@ const refinedPlans = 4
 func (s *seeder) planMerges(fewest, most int) {
 	s.descendFully()
 	s.plans = s.plans[:0]
-	levels := s.ladder.levels
-	for rung, l := range levels {
+	for rung, l := range s.ladder.levels {
 		nodes := l.count()
 		if rung == 0 {
 			nodes = s.affinity.linked
 		}
-		if !l.keepsArcs || nodes < fewest || (rung == 0 && len(levels) > 1 && levels[1].count() >= most) {
+		if !l.keepsArcs || nodes < fewest || s.needless(rung, most) {
 			continue
 		}
 		steps := s.merger.plan(s.machine, l, func(v uint32) float64 { return l.volume[v] }, func(left int, _ float64) bool { return left > fewest })
@@ -38,13 +37,19 @@ func (s *seeder) planMerges(fewest, most int) {
 	}
 }
 
+// needless reports whether a rung is that of the vertices themselves, the last
+// resort, while the next one has enough nodes for c clusters.
+func (s *seeder) needless(rung, c int) bool {
+	levels := s.ladder.levels
+	return rung == 0 && len(levels) > 1 && levels[1].count() >= c
+}
+
 // given returns seeds with c clusters besides those set aside, or nil if it finds
 // none whose clusters all have the least size.
 func (s *seeder) given(c int) *partition {
 	var usable []mergePlan
 	for _, plan := range s.plans {
-		// The vertices themselves are the last resort.
-		if levels := s.ladder.levels; plan.nodes < c || (plan.rung == 0 && len(levels) > 1 && levels[1].count() >= c) {
+		if plan.nodes < c || s.needless(plan.rung, c) {
 			continue
 		}
 		plan.steps = plan.steps[:plan.nodes-c]
@@ -76,7 +81,7 @@ func (s *seeder) given(c int) *partition {
 }
 
 func (s *seeder) largeEnough(p *partition) bool {
-	return int(slices.Min(p.size[:p.count()-p.aside])) >= s.opts.MinSize
+	return int(slices.Min(p.size[:p.kept()])) >= s.opts.MinSize
 }
 
 // fittedResolution is the gamma at which modularity is the likelihood of the
@@ -87,15 +92,21 @@ func (g *groups) fittedResolution(total float64) float64 {
 	if inside <= chance {
 		return 1
 	}
-	within, between := inside/chance, (1-inside)/(1-chance)
+	within, between := inside/chance, g.betweenDensity(total)
 	return (within - between) / math.Log(within/between)
 }
 
-// homes says what becomes of each cluster that was set aside: it joins the
+// kept is the number of clusters that are not set aside.
+func (p *partition) kept() int { return p.count() - p.aside }
+
+// rehome replaces those labels that name a cluster that p set aside: it joins the
 // lightest of the others or, if it is small beside that, is nowhere.
-func (p *partition) homes() []uint32 {
+func (p *partition) rehome(labels []uint32) {
 	const small = 0.1
-	kept := p.count() - p.aside
+	if p.aside == 0 {
+		return
+	}
+	kept := p.kept()
 	var queue weightQueue
 	for cluster, volume := range p.volume[:kept] {
 		queue = append(queue, queued{volume, uint32(cluster)})
@@ -110,13 +121,17 @@ func (p *partition) homes() []uint32 {
 			heap.Fix(&queue, 0)
 		}
 	}
-	return homes
+	for v, label := range labels {
+		if label >= uint32(kept) && label < uint32(p.count()) {
+			labels[v] = homes[int(label)-kept]
+		}
+	}
 }
 
 // holdCount makes U have exactly the clusters that seeds does not set aside. A
 // cluster that the rounds left the strongest of too few vertices gets its seeds back.
 func (t *table) holdCount(seeds *partition, minSize int) {
-	kept := seeds.count() - seeds.aside
+	kept := seeds.kept()
 	var spare row
 	for restoring := true; restoring; {
 		restoring = false
@@ -133,13 +148,5 @@ func (t *table) holdCount(seeds *partition, minSize int) {
 			}
 		}
 	}
-	if seeds.aside == 0 {
-		return
-	}
-	homes := seeds.homes()
-	for v, slot := range t.slot[:len(seeds.labels)] {
-		if t.plain(uint32(v)) && slot >= uint32(kept) {
-			t.slot[v] = homes[int(slot)-kept]
-		}
-	}
+	seeds.rehome(t.slot)
 }

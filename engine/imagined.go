@@ -64,9 +64,10 @@ func (b *blender) guess(pulls []kernels.Pull) {
 			if links != nil {
 				linked, weights := links.Row(v - from)
 				g.shortlist(&b.model, uint32(v), linked, weights, b.sizes)
-			}
-			for cluster := range uint32(b.clusters * indicator(links == nil)) {
-				g.consider(cluster, b.sizes)
+			} else {
+				for cluster := range uint32(b.clusters) {
+					g.consider(cluster, b.sizes)
+				}
 			}
 			for i, vote := 0, &b.votes[v]; i < kernels.MaxMemberships && vote.Weights[i] > 0; i++ {
 				g.consider(vote.Clusters[i], b.sizes).ownWeight = vote.Weights[i]

@@ -31,7 +31,7 @@ func (e *Engine) enforceMinSize(m *sparse.Memberships, split bool) (*sparse.Memb
 	}
 	steps := s.merger.plan(e.machine, coarse, func(cluster uint32) float64 { return leads[cluster] }, func(_ int, lightest float64) bool { return lightest < least })
 	s.merger.replay(coarse, steps, &s.trial)
-	merged, kept := s.trial.labels, uint32(s.trial.count()-s.trial.aside)
+	merged, kept := s.trial.labels, uint32(s.trial.kept())
 
 	u := table{clusters: int(kept), slot: make([]uint32, m.Vertices()), rows: make([]row, m.Vertices())}
 	for v := range uint32(m.Vertices()) {

@@ -17,8 +17,10 @@ func (s *seeder) mixRungs() {
 	for depth := 1; depth < len(levels); depth++ {
 		l, finer := levels[depth], levels[depth-1]
 		l.worth, l.whole = kernels.Zeroed(l.worth, l.count()), kernels.Resize(l.whole, l.count())
-		for v, parent := range finer.parent[:len(finer.parent)*indicator(depth > 1)] {
-			l.worth[parent] += finer.worth[v]
+		if depth > 1 { // single vertices have no worth
+			for v, parent := range finer.parent {
+				l.worth[parent] += finer.worth[v]
+			}
 		}
 		s.machine.For(l.count(), 1024, func(_ *kernels.Worker, from, to int) {
 			for i := from; i < to; i++ {

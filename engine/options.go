@@ -77,7 +77,7 @@ type Options struct {
 	// Seed picks the order in which vertices are visited.
 	Seed uint64
 
-	// Workers limits the goroutines; zero means GOMAXPROCS. Each costs about 4
+	// Workers limits the goroutines; zero means GOMAXPROCS. Each costs about 8
 	// bytes a vertex. Neither it nor Kernels changes the result.
 	Workers int
 	Kernels kernels.Level

@@ -12,16 +12,16 @@ import (
 
 // Result is a rough-fuzzy clustering. Clusters are numbered from 0 by the
 // falling size of their upper approximations. A vertex without edges is
-// unassigned. A Result is safe for concurrent use.
+// unassigned, unless its attributes place it. A Result is safe for concurrent use.
 type Result struct {
 	*sparse.Memberships
 
 	// Significant is false if the graph is too small or too random to prove any
-	// structure. The clusters are then those of greatest modularity, and a
-	// random graph would give as good ones.
+	// structure. A random graph would then give clusters as good as these.
 	Significant bool
 	// DescriptionLength is the validity index of the seeds, in nats. Lower is
-	// better, and one cluster has 0.
+	// better, and one cluster has 0. Where attributes took part, it is that of the
+	// final clusters, less the attributes' gains.
 	DescriptionLength float64
 	// Curve is the index for each c that was tried: each of a range, or the few
 	// that the automatic choice came down to.
@@ -106,10 +106,21 @@ func (r *Result) centre(cluster int, vertices []uint32) Centre {
 // Central returns up to the given number of a cluster's vertices, those with the
 // largest part u^m d in its upper centre first.
 func (r *Result) Central(cluster, most int) []uint32 {
-	part := func(v uint32) float64 { return math.Pow(r.Degree(v, cluster), r.fuzzifier) * r.Strength(v) }
-	vertices := slices.Clone(r.Upper(cluster))
-	slices.SortStableFunc(vertices, func(a, b uint32) int { return cmp.Compare(part(b), part(a)) })
-	return vertices[:min(max(most, 0), len(vertices))]
+	type ranked struct {
+		vertex uint32
+		part   float64
+	}
+	upper := r.Upper(cluster)
+	ranking := make([]ranked, len(upper))
+	for k, v := range upper {
+		ranking[k] = ranked{v, math.Pow(r.Degree(v, cluster), r.fuzzifier) * r.Strength(v)}
+	}
+	slices.SortStableFunc(ranking, func(a, b ranked) int { return cmp.Compare(b.part, a.part) })
+	vertices := make([]uint32, min(max(most, 0), len(upper)))
+	for k := range vertices {
+		vertices[k] = ranking[k].vertex
+	}
+	return vertices
 }
 
 // Strength returns d, the combined similarity summed over the edges of v,

@@ -64,6 +64,8 @@ func (o *optimizer) run(a *affinity, seeds *partition, guess func(pulls []kernel
 		}
 		if o.imagined {
 			guess(o.pulls[len(o.pulls)-len(seeds.labels):])
+		}
+		if round == 0 || o.imagined {
 			o.schedule.start(&a.graph, everyNode)
 		}
 		o.updateCentres()
@@ -102,7 +104,6 @@ func (o *optimizer) start(a *affinity, seeds *partition) {
 		BarSlope:  float32(barSlope / max(seeds.inside, 0.1)),
 		Bar:       float32(math.Log(float64(c)) - barSlope/2),
 	}
-	o.schedule.start(&a.graph, everyNode)
 }
 
 // linkImagined gives each imagined neighbour a pull, past the end of the table's slots.

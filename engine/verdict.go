@@ -38,7 +38,6 @@ type judge struct {
 	innerRank  []float32       // by vertex
 	histograms []rankHistogram // by worker
 	vertices   []uint32
-	linkedOnly partition
 	sums       chunkSums
 }
 

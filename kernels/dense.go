@@ -31,8 +31,8 @@ func (d *Dense) Reset(rows, columns int) {
 	*d = Dense{rows, columns, Zeroed(d.Values, max(rows*columns, aligned))[:rows*columns]}
 }
 
-// Product sets out to a times the transpose of b.
-func Product(a, b, out *Dense) {
+// product sets out to a times the transpose of b.
+func product(a, b, out *Dense) {
 	gonum.Implementation{}.Sgemm(blas.NoTrans, blas.Trans, a.Rows, b.Rows, a.Columns,
 		1, a.Values, a.Columns, b.Values, b.Columns, 0, out.Values, out.Columns)
 }
@@ -49,7 +49,7 @@ func Dot(x, y []float32) float32 { return gonum.Implementation{}.Sdot(len(x), x,
 // squared distance, by |x - c|^2 = |x|^2 - 2 x.c + |c|^2.
 func (w *Worker) Nearest(points, centres *Dense, nearest []uint32, distance []float32) {
 	w.products.Reset(points.Rows, centres.Rows)
-	Product(points, centres, &w.products)
+	product(points, centres, &w.products)
 	var squares [DenseTile]float32
 	for c := range centres.Rows {
 		squares[c] = Dot(centres.Row(c), centres.Row(c))

@@ -67,7 +67,7 @@ type routines struct {
 	expand     func(arcs *Rows, pulls []Pull, out *Rows, ends []int)
 	grade      func(links *Rows, subjects []subject, model *Model, out *graded)
 	// tallyShort sums rows from the given one on, and returns the first that it
-	// leaves to tallyRow.
+	// leaves to tally.row.
 	tallyShort func(in, out *Rows, from int) int
 }
 

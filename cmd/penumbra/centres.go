@@ -67,7 +67,10 @@ func writeCentresJSON(w io.Writer, result *engine.Result, names *graphio.Names) 
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "%s\n%s", ","[:min(cluster, 1)], line)
+		if cluster > 0 {
+			fmt.Fprint(out, ",")
+		}
+		fmt.Fprintf(out, "\n%s", line)
 	}
 	fmt.Fprint(out, "\n]\n")
 	return out.Flush()

@@ -182,11 +182,11 @@ func (t *attributeTable) add(v uint32, attribute, value []byte, line int64) {
 	c.vertices, c.values, c.numbers = append(c.vertices, v), append(c.values, string(value)), append(c.numbers, number)
 }
 
-// WordBag is the name of the attribute that a table's word counts make up together.
-const WordBag = "words"
+// wordBag is the name of the attribute that a table's word counts make up together.
+const wordBag = "words"
 
 func (t *attributeTable) build() (*sparse.Attributes, error) {
-	bag := WordBag
+	bag := wordBag
 	for t.byName[bag] != nil {
 		bag += "_"
 	}
