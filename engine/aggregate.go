@@ -4,12 +4,13 @@ import (
 	"sync/atomic"
 
 	"github.com/penumbra-graph/penumbra/kernels"
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // aggregator builds the level whose nodes are the clusters of a finer one.
 type aggregator struct {
-	number          []uint32
-	bounds, members []uint32
+	number  []uint32
+	members lists.Lists[uint32]
 
 	// What build works on.
 	fine, coarse *level
@@ -37,27 +38,6 @@ func (a *aggregator) renumber(l *level, labels []uint32) int {
 	return int(count)
 }
 
-// listMembers counting-sorts the nodes by cluster.
-func (a *aggregator) listMembers(labels []uint32, clusters int) {
-	next := kernels.Zeroed(a.bounds, clusters+2)
-	for _, label := range labels {
-		if label != nowhere {
-			next[label+2]++
-		}
-	}
-	for i := 2; i < len(next); i++ {
-		next[i] += next[i-1]
-	}
-	a.members = kernels.Resize(a.members, len(labels))
-	for v, label := range labels {
-		if label != nowhere {
-			a.members[next[label+1]] = uint32(v)
-			next[label+1]++
-		}
-	}
-	a.bounds = next[:clusters+1]
-}
-
 // aggregate renumbers labels and makes coarse the graph between their clusters.
 func (a *aggregator) aggregate(m *kernels.Machine, fine *level, labels []uint32, coarse *level) {
 	a.build(m, fine, labels, a.renumber(fine, labels), coarse)
@@ -70,7 +50,7 @@ func (a *aggregator) build(m *kernels.Machine, fine *level, labels []uint32, clu
 
 // buildWithin is build for a caller who knows that coarse has at most so many arcs.
 func (a *aggregator) buildWithin(m *kernels.Machine, fine *level, labels []uint32, clusters int, coarse *level, room int) {
-	a.listMembers(labels, clusters)
+	lists.ByLabel(&a.members, labels, clusters)
 	coarse.resize(clusters)
 	g := &coarse.graph
 	g.Starts, g.Ends = kernels.Resize(g.Starts, clusters), kernels.Resize(g.Ends, clusters)
@@ -102,7 +82,7 @@ func (a *aggregator) fill(m *kernels.Machine, room, stride int) int {
 func (a *aggregator) fillBatch(w *kernels.Worker, from, to int) {
 	fine, coarse, g := a.fine, a.coarse, &a.coarse.graph
 	to = min(to, from+a.batch)
-	links := w.GroupLinks(&fine.graph, a.labels, a.members, a.bounds[from:to+1], coarse.count())
+	links := w.GroupLinks(&fine.graph, a.labels, a.members.Items, a.members.Offsets[from:to+1], coarse.count())
 	// Each row has at most one entry to drop: the cluster's link to itself.
 	kept := int64(links.Bounds[to-from])
 	for cluster := from; cluster < to; cluster++ {
@@ -121,7 +101,7 @@ func (a *aggregator) fillBatch(w *kernels.Worker, from, to int) {
 
 		var volume float64
 		var size uint32
-		for _, v := range a.members[a.bounds[cluster]:a.bounds[cluster+1]] {
+		for _, v := range a.members.Of(uint32(cluster)) {
 			volume, size = volume+fine.volume[v], size+fine.sizeOf(v)
 		}
 		coarse.volume[cluster], coarse.size[cluster] = volume, size

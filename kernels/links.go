@@ -104,7 +104,7 @@ func (w *Worker) Links(g *Graph, labels, nodes []uint32, clusters int) *Rows {
 
 // GroupLinks is Links with a row for each group of nodes. Group i is
 // nodes[bounds[i]:bounds[i+1]].
-func (w *Worker) GroupLinks(g *Graph, labels, nodes, bounds []uint32, clusters int) *Rows {
+func (w *Worker) GroupLinks(g *Graph, labels, nodes []uint32, bounds []int, clusters int) *Rows {
 	first := bounds[0]
 	arcs := w.Arcs(g, labels, nodes[first:bounds[len(bounds)-1]])
 	w.expandedEnds = Resize(w.expandedEnds, len(bounds))

@@ -64,7 +64,7 @@ func TestGroupLinksSumsTheRowsOfEachGroup(t *testing.T) {
 		const n, clusters = 90, 12
 		random := seeded(2)
 		g, labels := similarityGraph(m, skewedGraph(t, random, n)), randomLabels(random, n, clusters)
-		nodes, bounds := randomLabels(random, 40, n), []uint32{3, 4, 4, 9, 10, 40}
+		nodes, bounds := randomLabels(random, 40, n), []int{3, 4, 4, 9, 10, 40}
 		links := m.workers[0].GroupLinks(g, labels, nodes, bounds, clusters)
 		for group := range len(bounds) - 1 {
 			keys, totals := links.Row(group)

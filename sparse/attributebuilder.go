@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // AttributeBuilder collects attribute values. The zero value is ready to use.
@@ -83,16 +85,14 @@ func (b *AttributeBuilder) add(v uint32, attribute Attribute, value string, numb
 // Build returns the attributes added so far.
 func (b *AttributeBuilder) Build() *Attributes {
 	a := &Attributes{}
-	next := make([]int, b.vertices+2)
+	var rows lists.Lists[ClassCount]
+	rows.Reset(b.vertices)
 	for _, c := range b.columns {
 		for _, entry := range c.cells {
-			next[entry.vertex+2]++
+			rows.Count(entry.vertex)
 		}
 	}
-	for v := 2; v < len(next); v++ {
-		next[v] += next[v-1]
-	}
-	a.counts = make([]ClassCount, next[len(next)-1])
+	rows.Allot()
 	for index, c := range b.columns {
 		first, cells := uint32(len(a.classes)), c.cells
 		a.list = append(a.list, c.Attribute)
@@ -104,11 +104,10 @@ func (b *AttributeBuilder) Build() *Attributes {
 			}
 		}
 		for _, entry := range cells {
-			a.counts[next[entry.vertex+1]] = ClassCount{first + entry.value, float32(min(entry.number, math.MaxFloat32))}
-			next[entry.vertex+1]++
+			rows.Put(entry.vertex, ClassCount{first + entry.value, float32(min(entry.number, math.MaxFloat32))})
 		}
 	}
-	a.offsets = next[:b.vertices+1]
+	a.offsets, a.counts = rows.Offsets, rows.Items
 	a.mergeRepeats()
 	return a
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/penumbra-graph/penumbra/plugins"
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // againstTruth are the metrics that compare the memberships with the truth, on
@@ -100,10 +101,10 @@ func labelledCovers(in *plugins.Input) *coverPair {
 			items++
 		}
 	}
-	labelled := func(members lists[member]) cover {
-		return coverOfSets(grouped(members.len(), func(add func(uint32, uint32)) {
-			for set := range uint32(members.len()) {
-				for _, m := range members.at(set) {
+	labelled := func(members *lists.Lists[member]) cover {
+		return coverOfSets(lists.Grouped(members.Groups(), func(add func(uint32, uint32)) {
+			for set := range uint32(members.Groups()) {
+				for _, m := range members.Of(set) {
 					if item := itemOf[m.vertex]; item != nobody {
 						add(set, item)
 					}

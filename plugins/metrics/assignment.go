@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // offer is what a row gains by taking a column.
@@ -16,12 +18,12 @@ type offer struct {
 // assign returns the offers of greatest total worth that share no row and no
 // column. It is the Hungarian method on a sparse table: rows enter one by one,
 // each along the shortest augmenting path, and a row may go without a column.
-func assign(ctx context.Context, offers lists[offer], columns int) ([]offer, error) {
+func assign(ctx context.Context, offers *lists.Lists[offer], columns int) ([]offer, error) {
 	a := assigner{
-		offers: offers, held: make([]offer, offers.len()),
+		offers: offers, held: make([]offer, offers.Groups()),
 		columns: slices.Repeat([]column{{holder: nobody, distance: unreached}}, columns),
 	}
-	for row := range uint32(offers.len()) {
+	for row := range uint32(offers.Groups()) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -38,7 +40,7 @@ const (
 // assigner keeps every row on the offer with its highest worth less price, or on
 // none if that is negative. A column without a holder has the price 0.
 type assigner struct {
-	offers  lists[offer]
+	offers  *lists.Lists[offer]
 	held    []offer // by row
 	columns []column
 	reached []uint32
@@ -59,7 +61,7 @@ func (a *assigner) enter(row uint32) {
 		if loss < shortest {
 			shortest, last, ending = loss, row, offer{}
 		}
-		for _, o := range a.offers.at(row) {
+		for _, o := range a.offers.Of(row) {
 			c := &a.columns[o.column]
 			switch distance := loss + c.price - o.worth; {
 			case distance >= min(shortest, c.distance):

@@ -1,18 +1,24 @@
 package metrics
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/penumbra-graph/penumbra/sparse/lists"
+)
 
 // cover is a list of sets of items, which may overlap.
 type cover struct {
-	sets   lists[uint32]
-	setsOf lists[uint32] // by item, rising
+	sets   *lists.Lists[uint32]
+	setsOf *lists.Lists[uint32] // by item, rising
 }
 
-func coverOfSets(sets lists[uint32], items int) cover { return cover{sets, transposed(sets, items)} }
+func coverOfSets(sets *lists.Lists[uint32], items int) cover {
+	return cover{sets, transposed(sets, items)}
+}
 
 func checkedCover(sets [][]uint32, n int) (cover, error) {
 	lastSet := make([]int, n)
-	flat := lists[uint32]{offsets: []int{0}}
+	flat := &lists.Lists[uint32]{Offsets: []int{0}}
 	for set, items := range sets {
 		for _, item := range items {
 			if int64(item) >= int64(n) {
@@ -23,16 +29,16 @@ func checkedCover(sets [][]uint32, n int) (cover, error) {
 			}
 			lastSet[item] = set + 1
 		}
-		flat.items = append(flat.items, items...)
-		flat.offsets = append(flat.offsets, len(flat.items))
+		flat.Items = append(flat.Items, items...)
+		flat.Offsets = append(flat.Offsets, len(flat.Items))
 	}
 	return coverOfSets(flat, n), nil
 }
 
 func (c cover) sizes() []int32 {
-	sizes := make([]int32, c.sets.len())
+	sizes := make([]int32, c.sets.Groups())
 	for set := range sizes {
-		sizes[set] = int32(len(c.sets.at(uint32(set))))
+		sizes[set] = int32(len(c.sets.Of(uint32(set))))
 	}
 	return sizes
 }
@@ -44,11 +50,11 @@ type coverPair struct {
 }
 
 func newCoverPair(a, b cover) *coverPair {
-	p := &coverPair{a, b, contingency{items: a.setsOf.len(), sizesA: a.sizes(), sizesB: b.sizes()}}
-	met := newTally[int32](b.sets.len())
-	for set := range uint32(a.sets.len()) {
-		for _, item := range a.sets.at(set) {
-			for _, other := range b.setsOf.at(item) {
+	p := &coverPair{a, b, contingency{items: a.setsOf.Groups(), sizesA: a.sizes(), sizesB: b.sizes()}}
+	met := newTally[int32](b.sets.Groups())
+	for set := range uint32(a.sets.Groups()) {
+		for _, item := range a.sets.Of(set) {
+			for _, other := range b.setsOf.Of(item) {
 				met.add(other, 1)
 			}
 		}
@@ -81,4 +87,15 @@ func (p *coverPair) bestMatches(score func(size, otherSize, shared float64) floa
 		ofA[c.a], ofB[c.b] = max(ofA[c.a], score(a, b, shared)), max(ofB[c.b], score(b, a, shared))
 	}
 	return ofA, ofB
+}
+
+// transposed lists, for each of the given number of items, the groups that hold it.
+func transposed(l *lists.Lists[uint32], items int) *lists.Lists[uint32] {
+	return lists.Grouped(items, func(add func(uint32, uint32)) {
+		for group := range uint32(l.Groups()) {
+			for _, item := range l.Of(group) {
+				add(item, group)
+			}
+		}
+	})
 }

@@ -4,19 +4,20 @@ import (
 	"slices"
 
 	"github.com/penumbra-graph/penumbra/sparse"
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // flows is how the weight of a graph falls on its clusters, as shares of twice
 // the total weight. A self-loop counts twice in a strength.
 type flows struct {
 	strength, loop []float64 // by vertex
-	members        lists[member]
+	members        *lists.Lists[member]
 	volume         []float64 // sum of u_j strength_j
 	cut            []float64 // sum of u_j A_jl (1 - u_l)
 }
 
 // newFlows returns nil for a graph without weight.
-func newFlows(g *sparse.Graph, members lists[member]) *flows {
+func newFlows(g *sparse.Graph, members *lists.Lists[member]) *flows {
 	offsets, neighbors, weights := g.CSR()
 	// Sums of weights could overflow, but not those of their ratios to the largest.
 	largest := indicator(len(neighbors) > 0)
@@ -38,7 +39,7 @@ func newFlows(g *sparse.Graph, members lists[member]) *flows {
 
 	f := &flows{
 		strength: make([]float64, g.Vertices()), loop: make([]float64, g.Vertices()),
-		members: members, volume: make([]float64, members.len()), cut: make([]float64, members.len()),
+		members: members, volume: make([]float64, members.Groups()), cut: make([]float64, members.Groups()),
 	}
 	for v, loop := range g.Loops() {
 		f.loop[v] = loop / largest
@@ -50,11 +51,11 @@ func newFlows(g *sparse.Graph, members lists[member]) *flows {
 		}
 	}
 	degree := make([]float64, g.Vertices())
-	for cluster := range uint32(members.len()) {
-		for _, m := range members.at(cluster) {
+	for cluster := range uint32(members.Groups()) {
+		for _, m := range members.Of(cluster) {
 			degree[m.vertex] = m.degree
 		}
-		for _, m := range members.at(cluster) {
+		for _, m := range members.Of(cluster) {
 			leaving := 2 * f.loop[m.vertex] * (1 - m.degree)
 			for arc := offsets[m.vertex]; arc < offsets[m.vertex+1]; arc++ {
 				leaving += weight(arc) * (1 - degree[neighbors[arc]])
@@ -62,7 +63,7 @@ func newFlows(g *sparse.Graph, members lists[member]) *flows {
 			f.volume[cluster] += m.degree * f.strength[m.vertex]
 			f.cut[cluster] += m.degree * leaving
 		}
-		for _, m := range members.at(cluster) {
+		for _, m := range members.Of(cluster) {
 			degree[m.vertex] = 0
 		}
 	}

@@ -40,17 +40,17 @@ const clustersPerChunk = 4
 
 func newGeometry(machine *kernels.Machine, in *plugins.Input, fuzzifier float64) *geometry {
 	members := membersOf(in.Memberships, graded)
-	g := &geometry{dimensions: in.Vertices(), centres: make([]centre, members.len())}
+	g := &geometry{dimensions: in.Vertices(), centres: make([]centre, members.Groups())}
 	for v := range uint32(in.Vertices()) {
 		g.vertices += min(in.Graph.Degree(v), 1)
 	}
 	sums := make([]*tally[float64], machine.Workers())
-	machine.For(members.len(), clustersPerChunk, func(w *kernels.Worker, from, to int) {
+	machine.For(members.Groups(), clustersPerChunk, func(w *kernels.Worker, from, to int) {
 		if sums[w.Index] == nil {
 			sums[w.Index] = newTally[float64](g.dimensions)
 		}
 		for cluster := from; cluster < to; cluster++ {
-			g.centres[cluster] = newCentre(in, members.at(uint32(cluster)), fuzzifier, sums[w.Index])
+			g.centres[cluster] = newCentre(in, members.Of(uint32(cluster)), fuzzifier, sums[w.Index])
 		}
 	})
 	for cluster := range g.centres {

@@ -3,6 +3,8 @@ package metrics
 import (
 	"context"
 	"math"
+
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // Match pairs clusters with classes, one to one, so that the most items agree.
@@ -27,7 +29,7 @@ func (t *contingency) match(ctx context.Context) (m matched, err error) {
 	recall := func(c cell) float64 { return float64(c.count) / float64(t.sizesB[c.b]) }
 
 	rows, columns := min(len(t.sizesA), len(t.sizesB)), max(len(t.sizesA), len(t.sizesB))
-	offers := grouped(rows, func(add func(uint32, offer)) {
+	offers := lists.Grouped(rows, func(add func(uint32, offer)) {
 		for i, c := range t.cells {
 			row, column := c.a, c.b
 			if len(t.sizesB) == rows {

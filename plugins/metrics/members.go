@@ -1,6 +1,9 @@
 package metrics
 
-import "github.com/penumbra-graph/penumbra/sparse"
+import (
+	"github.com/penumbra-graph/penumbra/sparse"
+	"github.com/penumbra-graph/penumbra/sparse/lists"
+)
 
 // member is a vertex and how far it belongs to a cluster.
 type member struct {
@@ -26,9 +29,9 @@ func indicator(condition bool) float64 {
 
 // membersOf lists the members of each cluster, and then each unassigned vertex
 // as a cluster of its own.
-func membersOf(m *sparse.Memberships, degreeOf view) lists[member] {
+func membersOf(m *sparse.Memberships, degreeOf view) *lists.Lists[member] {
 	_, _, unassigned := m.Census()
-	return grouped(m.Clusters()+unassigned, func(add func(uint32, member)) {
+	return lists.Grouped(m.Clusters()+unassigned, func(add func(uint32, member)) {
 		singleton := uint32(m.Clusters())
 		for v := range uint32(m.Vertices()) {
 			row := m.Of(v)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // Omega returns the Omega index of two covers of n items (Collins and Dent
@@ -25,7 +27,7 @@ func (p *coverPair) omega(ctx context.Context) (float64, error) {
 	var agreeOnSeveral int64
 	inA, inB := p.a.sharing(ctx, nil), p.b.sharing(ctx, nil)
 	inBoth := p.intersections().sharing(ctx, func(x, y uint32, shared int, count int64) {
-		if j := common(p.a.setsOf.at(x), p.a.setsOf.at(y)); j*j == shared {
+		if j := common(p.a.setsOf.Of(x), p.a.setsOf.Of(y)); j*j == shared {
 			agreeOnSeveral += count
 		}
 	})
@@ -37,14 +39,14 @@ func (p *coverPair) omega(ctx context.Context) (float64, error) {
 // intersections returns the cover whose sets are the cells.
 func (p *coverPair) intersections() cover {
 	cellOf := make([]uint32, len(p.sizesB))
-	return coverOfSets(grouped(len(p.cells), func(add func(uint32, uint32)) {
+	return coverOfSets(lists.Grouped(len(p.cells), func(add func(uint32, uint32)) {
 		next := 0
 		for set := range uint32(len(p.sizesA)) {
 			for ; next < len(p.cells) && p.cells[next].a == set; next++ {
 				cellOf[p.cells[next].b] = uint32(next)
 			}
-			for _, item := range p.a.sets.at(set) {
-				for _, other := range p.b.setsOf.at(item) {
+			for _, item := range p.a.sets.Of(set) {
+				for _, other := range p.b.setsOf.Of(item) {
 					add(cellOf[other], item)
 				}
 			}
@@ -55,7 +57,7 @@ func (p *coverPair) intersections() cover {
 // sharing returns how many pairs of items share 0, 1, ... sets. For those that
 // share several it also calls visit, if set, with a pair that stands for count of them.
 func (c cover) sharing(ctx context.Context, visit func(x, y uint32, shared int, count int64)) []int64 {
-	sharing := []int64{pairs(c.setsOf.len()), pairsWithin(c.sizes())}
+	sharing := []int64{pairs(c.setsOf.Groups()), pairsWithin(c.sizes())}
 	record := func(x, y kind, shared int, count int64) {
 		for len(sharing) <= shared {
 			sharing = append(sharing, 0)
@@ -68,25 +70,25 @@ func (c cover) sharing(ctx context.Context, visit func(x, y uint32, shared int, 
 	}
 
 	kinds := c.kinds()
-	kindsIn := grouped(c.sets.len(), func(add func(uint32, uint32)) {
+	kindsIn := lists.Grouped(c.sets.Groups(), func(add func(uint32, uint32)) {
 		for k, x := range kinds {
-			for _, set := range c.setsOf.at(x.item) {
+			for _, set := range c.setsOf.Of(x.item) {
 				add(set, uint32(k))
 			}
 		}
 	})
-	met, kindsSeen := newTally[int32](len(kinds)), make([]int, c.sets.len())
+	met, kindsSeen := newTally[int32](len(kinds)), make([]int, c.sets.Groups())
 	for _, x := range kinds {
 		if ctx.Err() != nil {
 			break
 		}
-		sets := c.setsOf.at(x.item)
+		sets := c.setsOf.Of(x.item)
 		record(x, x, len(sets), pairs(x.count))
 		// Whoever shares two of these sets is also in one that is not the largest.
 		largest := slices.MaxFunc(sets, func(a, b uint32) int { return cmp.Compare(kindsSeen[a], kindsSeen[b]) })
 		for _, set := range sets {
 			if set != largest {
-				for _, earlier := range kindsIn.at(set)[:kindsSeen[set]] {
+				for _, earlier := range kindsIn.Of(set)[:kindsSeen[set]] {
 					met.add(earlier, 1)
 				}
 			}
@@ -94,7 +96,7 @@ func (c cover) sharing(ctx context.Context, visit func(x, y uint32, shared int, 
 		}
 		for _, earlier := range met.keys {
 			y, shared := kinds[earlier], int(met.sums[earlier])
-			if _, found := slices.BinarySearch(c.setsOf.at(y.item), largest); found {
+			if _, found := slices.BinarySearch(c.setsOf.Of(y.item), largest); found {
 				shared++
 			}
 			if shared > 1 {
@@ -119,8 +121,8 @@ type kind struct {
 func (c cover) kinds() (kinds []kind) {
 	numbers := map[string]int{}
 	var key []byte
-	for item := range uint32(c.setsOf.len()) {
-		sets := c.setsOf.at(item)
+	for item := range uint32(c.setsOf.Groups()) {
+		sets := c.setsOf.Of(item)
 		if len(sets) < 2 {
 			continue
 		}

@@ -28,7 +28,7 @@ func (p *coverPair) onmi() float64 {
 	}
 	bound := max(entropy(p.sizesA), entropy(p.sizesB))
 	if bound == 0 { // every set is empty or holds all items
-		if (len(p.a.sets.items) == 0) == (len(p.b.sets.items) == 0) {
+		if (len(p.a.sets.Items) == 0) == (len(p.b.sets.Items) == 0) {
 			return 1
 		}
 		return 0

@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/penumbra-graph/penumbra/kernels"
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // separate sets how far each centre is from the others, without visiting every
 // pair. Centres that share no coordinate are at right angles, so among those
 // only the shortest and most scattered can be the nearest or the most alike.
 func (g *geometry) separate(machine *kernels.Machine) {
-	byIndex := grouped(g.dimensions, func(add func(uint32, coordinate)) {
+	byIndex := lists.Grouped(g.dimensions, func(add func(uint32, coordinate)) {
 		for _, cluster := range g.placed {
 			for _, at := range g.centres[cluster].coordinates {
 				add(at.index, coordinate{cluster, at.value})
@@ -32,7 +33,7 @@ func (g *geometry) separate(machine *kernels.Machine) {
 		for _, cluster := range g.placed[from:to] {
 			c, product := &g.centres[cluster], products[w.Index]
 			for _, at := range c.coordinates {
-				for _, other := range byIndex.at(at.index) {
+				for _, other := range byIndex.Of(at.index) {
 					product.add(other.index, at.value*other.value)
 				}
 			}

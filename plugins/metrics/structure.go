@@ -88,9 +88,9 @@ func conductance(f *flows, _ *plugins.Input) (plugins.Score, error) {
 func mapEquation(f *flows, _ *plugins.Input) (plugins.Score, error) {
 	total := 1 - sum(f.loop)
 	nats := -surprise(sum(f.cut) / total)
-	for cluster := range uint32(f.members.len()) {
+	for cluster := range uint32(f.members.Groups()) {
 		exit, visits := f.cut[cluster]/total, 0.0
-		for _, m := range f.members.at(cluster) {
+		for _, m := range f.members.Of(cluster) {
 			rate := (f.strength[m.vertex] - f.loop[m.vertex]) / total
 			nats, visits = nats+surprise(rate), visits+rate
 		}

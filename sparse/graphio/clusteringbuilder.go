@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/penumbra-graph/penumbra/sparse"
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // clusteringBuilder collects memberships in any order.
@@ -88,33 +89,24 @@ func (b *clusteringBuilder) orderLabels(c *Clustering) []int {
 func (b *clusteringBuilder) build(c *Clustering) (*Clustering, error) {
 	c.Names = new(b.ids.names)
 	clusters := b.orderLabels(c)
-	next := make([]int64, c.Names.Len()+2)
-	for i, v := range b.vertices {
-		if clusters[b.entries[i].Cluster] >= 0 {
-			next[v+2]++
+	rows := lists.Grouped(c.Names.Len(), func(add func(uint32, sparse.Membership)) {
+		for i, entry := range b.entries {
+			if clusters[entry.Cluster] >= 0 {
+				entry.Cluster = uint32(clusters[entry.Cluster])
+				add(b.vertices[i], entry)
+			}
 		}
-	}
-	for v := 2; v < len(next); v++ {
-		next[v] += next[v-1]
-	}
-	entries := make([]sparse.Membership, next[len(next)-1])
-	for i, v := range b.vertices {
-		if entry := b.entries[i]; clusters[entry.Cluster] >= 0 {
-			entry.Cluster = uint32(clusters[entry.Cluster])
-			entries[next[v+1]] = entry
-			next[v+1]++
-		}
-	}
+	})
 
-	offsets, kept, start := next[:len(next)-1], entries[:0], int64(0)
+	offsets, kept := make([]int64, c.Names.Len()+1), rows.Items[:0]
 	var err error
 	for v := range uint32(c.Names.Len()) {
-		row, rowErr := b.settle(entries[start:offsets[v+1]])
+		row, rowErr := b.settle(rows.Of(v))
 		if rowErr != nil {
 			return nil, fmt.Errorf("vertex %s: %w", excerpt(c.Names.bytes(v)), rowErr)
 		}
 		kept = append(kept, row...)
-		start, offsets[v+1] = offsets[v+1], int64(len(kept))
+		offsets[v+1] = int64(len(kept))
 	}
 	if b.regions {
 		c.Memberships, err = sparse.FromRegions(len(c.Labels), offsets, kept)
