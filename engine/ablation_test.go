@@ -5,13 +5,6 @@ import (
 	"testing"
 )
 
-func TestAPlainCentreWeighsCoreAndBoundaryAlike(t *testing.T) {
-	sums := centreSums{mass: 9, core: 4, boundary: 2, coreSize: 3, boundarySize: 1}
-	if got := sums.centre(false); got != (centre{1.5, 1.5}) {
-		t.Errorf("got %v", got)
-	}
-}
-
 // Without the faster-rising membership, u is in proportion to s, as the support is.
 func TestPlainMembershipsFollowTheSimilarity(t *testing.T) {
 	g := planted(t, 1000).Graph

@@ -1,13 +1,14 @@
 package engine
 
 import (
+	"github.com/penumbra-graph/penumbra/engine/internal/affinity"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
-// affinity is the graph of combined similarities that all later phases work on.
+// similarities is the graph of combined similarities that all later phases work on.
 // Its sums are whole numbers of kernel units.
-type affinity struct {
+type similarities struct {
 	graph    kernels.Graph
 	strength []float64 // d; the Result takes it over
 	loops    []float64 // the part of each strength that no arc has; nil for none
@@ -26,25 +27,29 @@ type affinity struct {
 	sums     chunkSums
 }
 
-func (a *affinity) edges() float64 { return float64(len(a.graph.Neighbors) / 2) }
+func (a *similarities) shared() *affinity.Graph {
+	return &affinity.Graph{Graph: a.graph, Strength: a.strength, Total: a.total, Linked: a.linked}
+}
+
+func (a *similarities) edges() float64 { return float64(len(a.graph.Neighbors) / 2) }
 
 // large graphs are spared work that seldom changes the outcome.
-func (a *affinity) large() bool { return a.linked >= fineSweepNodes }
+func (a *similarities) large() bool { return a.linked >= 4096 }
 
 // structural recovers an arc's S from its C, or returns 0 if S has no part in it.
-func (a *affinity) structural(arc int) float64 {
+func (a *similarities) structural(arc int) float64 {
 	if a.blend.Alpha == 0 {
 		return 0
 	}
 	return (float64(a.graph.Weights[arc])/kernels.Unit - a.blend.Combine(0, a.weights.at(arc))) / a.blend.Alpha
 }
 
-func (a *affinity) model(fitEdges float64) blockModel {
+func (a *similarities) model(fitEdges float64) blockModel {
 	return blockModel{vertices: float64(a.linked), edges: a.edges(), fitEdges: fitEdges, total: a.total}
 }
 
 // combine makes C the combined similarity.
-func (a *affinity) combine(m *kernels.Machine, g *sparse.Graph, opts *Options) {
+func (a *similarities) combine(m *kernels.Machine, g *sparse.Graph, opts *Options) {
 	a.blend, a.weightsOnly, a.triangleRatio = kernels.Blend{Alpha: DefaultAlpha, Scale: 1}, false, 0
 	if opts.Alpha != nil {
 		a.blend.Alpha = *opts.Alpha
@@ -69,7 +74,7 @@ func (a *affinity) combine(m *kernels.Machine, g *sparse.Graph, opts *Options) {
 }
 
 // weighOnly makes C the raw weights, capped against outliers.
-func (a *affinity) weighOnly(m *kernels.Machine, g *sparse.Graph, opts *Options) {
+func (a *similarities) weighOnly(m *kernels.Machine, g *sparse.Graph, opts *Options) {
 	a.weightsOnly, a.blend = true, kernels.Blend{Scale: a.weights.largest}
 	if opts.Normalization == Typical {
 		a.blend.Scale = a.weights.outlierCap(g)
@@ -78,7 +83,7 @@ func (a *affinity) weighOnly(m *kernels.Machine, g *sparse.Graph, opts *Options)
 	a.sumRows(m)
 }
 
-func (a *affinity) sumRows(m *kernels.Machine) {
+func (a *similarities) sumRows(m *kernels.Machine) {
 	a.strength = kernels.Resize[float64](nil, a.graph.Nodes())
 	totals := a.sums.over(m, a.graph.Nodes(), 4*a.graph.Batch(), func(_ *kernels.Worker, from, to int) sums {
 		var total, allSquares, linked, wedges float64

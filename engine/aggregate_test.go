@@ -4,6 +4,7 @@ import (
 	"maps"
 	"testing"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/sweep"
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
@@ -40,7 +41,7 @@ func TestAggregationOutgrowsItsEstimate(t *testing.T) {
 		}
 		return coarse
 	}
-	for _, linked := range []func(int) bool{everyNode, func(cluster int) bool { return cluster%(32*a.batch) >= a.batch }} {
+	for _, linked := range []func(int) bool{sweep.EveryNode, func(cluster int) bool { return cluster%(32*a.batch) >= a.batch }} {
 		coarse := build(linked)
 		for cluster := range want {
 			got := map[uint32]float32{}

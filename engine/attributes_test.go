@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/attribute"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
@@ -64,7 +65,7 @@ func TestEachKindOfAttributeFindsWhatFaintEdgesCannot(t *testing.T) {
 }
 
 func TestManyTinyComponentsDoNotSilenceTheAttributes(t *testing.T) {
-	const size, triangles = 300, 2 * maxMeans
+	const size, triangles = 300, 2 * attribute.MaxMeans
 	const giant = 4 * size
 	const n = giant + 3*triangles
 	random, topic := seeded(1), func(v int) int { return v % 3 }
@@ -101,7 +102,7 @@ func TestRandomAttributesChangeNothing(t *testing.T) {
 }
 
 func TestAVertexWithoutEdgesIsPlacedByItsAttributes(t *testing.T) {
-	for _, cliques := range []int{2, 3 * fewClusters} {
+	for _, cliques := range []int{2, 96} {
 		n := 6 * cliques
 		var b sparse.AttributeBuilder
 		for v := range n {

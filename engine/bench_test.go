@@ -88,38 +88,3 @@ func BenchmarkShape(b *testing.B) {
 		b.Run(shape.name, func(b *testing.B) { benchmarkCluster(b, shape.draw().graph(b), Options{}) })
 	}
 }
-
-// BenchmarkPhase times each phase alone, on the state that the one before left.
-func BenchmarkPhase(b *testing.B) {
-	g := planted(b, 200_000).Graph
-	e, _ := New(Options{})
-	a := &e.affinity
-	var seeds *partition
-	phases := []func(){
-		PhaseSimilarity: func() { a.combine(e.machine, g, &e.opts) },
-		PhaseSeeds: func() {
-			e.seeder.start(a)
-			seeds = e.seeder.automatic()
-		},
-		PhaseRounds: func() { e.optimizer.run(a, seeds, nil) },
-		PhaseFinish: func() {
-			if _, err := e.finisher.run(&a.graph, &e.optimizer.table, tidying{split: true, mergeDuplicates: true}); err != nil {
-				b.Error(err)
-			}
-		},
-	}
-	for phase, work := range phases {
-		run := func() {
-			if err := e.machine.Run(b.Context(), work); err != nil {
-				b.Error(err)
-			}
-		}
-		run()
-		b.Run(Phase(phase).String(), func(b *testing.B) {
-			for b.Loop() {
-				run()
-			}
-			reportEdges(b, g)
-		})
-	}
-}

@@ -12,9 +12,9 @@ const minTriangleRatio, clearTriangleRatio = 1.15, 2.5
 // chooseSimilarity sets e.affinity and e.similarity. Where neither the combined
 // similarity nor the weights alone are clearly right, it seeds with both and keeps
 // the one with the better verdict. It then returns those seeds, and otherwise nil.
-func (e *Engine) chooseSimilarity(g *sparse.Graph) (seeds *partition) {
+func (e *Engine) chooseSimilarity(g *sparse.Graph) (seeds *candidate) {
 	a, s := &e.affinity, &e.seeder
-	e.schedule.salt = mix(e.opts.Seed)
+	e.schedule.Salt = mix(e.opts.Seed)
 	var open bool
 	e.timed(PhaseSimilarity, func() {
 		a.combine(e.machine, g, &e.opts)
@@ -24,7 +24,7 @@ func (e *Engine) chooseSimilarity(g *sparse.Graph) (seeds *partition) {
 		}
 	})
 	s.start(a)
-	e.schedule.large = a.large()
+	e.schedule.Large = a.large()
 	if open && !a.weightsOnly && a.triangleRatio < clearTriangleRatio {
 		e.timed(PhaseSeeds, func() { seeds = e.contest(g) })
 	}
@@ -32,7 +32,7 @@ func (e *Engine) chooseSimilarity(g *sparse.Graph) (seeds *partition) {
 	return seeds
 }
 
-func (e *Engine) contest(g *sparse.Graph) *partition {
+func (e *Engine) contest(g *sparse.Graph) *candidate {
 	a, rival, s := &e.affinity, &e.rival, &e.seeder
 	combined := s.judge.weighedVerdict(a, s.automatic())
 	curve := s.curve

@@ -10,7 +10,7 @@ import (
 // because near points do share more edges. The sign of them is that edges between
 // clusters have much of the structural similarity of those inside, for neither
 // of the two other reasons: hubs, and vertices that are in both clusters.
-func (a *affinity) cutsAContinuum(labels []uint32) bool {
+func (a *similarities) cutsAContinuum(labels []uint32) bool {
 	const (
 		sampledArcs = 2048
 		minCutShare = 0.03
@@ -50,7 +50,7 @@ func (a *affinity) cutsAContinuum(labels []uint32) bool {
 }
 
 // sourceOf searches without branches, since half of them would miss.
-func (a *affinity) sourceOf(arc int) uint32 {
+func (a *similarities) sourceOf(arc int) uint32 {
 	row := 0
 	for span := a.graph.Nodes(); span > 1; span -= span / 2 {
 		row += span / 2 &^ int((int64(arc)-a.graph.Starts[row+span/2])>>63)
@@ -59,7 +59,7 @@ func (a *affinity) sourceOf(arc int) uint32 {
 }
 
 // commonBySide counts the common neighbours of u and v in u's cluster and in v's.
-func (a *affinity) commonBySide(labels []uint32, u, v uint32) (near, far float64) {
+func (a *similarities) commonBySide(labels []uint32, u, v uint32) (near, far float64) {
 	own, _ := a.graph.Row(u)
 	other, _ := a.graph.Row(v)
 	for i, k := 0, 0; i < len(own) && k < len(other); {

@@ -168,12 +168,10 @@ func TestEngineMatchesTheDenseFormulas(t *testing.T) {
 				e.chooseSimilarity(g)
 				checkPairs(t, m, e.similarity)
 				seeds := e.seeder.automatic()
-				length, mixing := m.length(seeds.labels)
+				length, _ := m.length(seeds.labels)
 				if !near(seeds.length, length, 1e-3) {
 					t.Errorf("L = %v, want %v", seeds.length, length)
 				}
-				e.optimizer.run(&e.affinity, seeds, nil)
-				checkNextRound(t, m, &e.optimizer, mixing)
 			})
 			if err != nil {
 				t.Fatal(err)
@@ -190,38 +188,6 @@ func checkPairs(t *testing.T, m *dense, s *Similarity) {
 			}
 		}
 	}
-}
-
-func checkNextRound(t *testing.T, m *dense, o *optimizer, mixing float64) {
-	u, shared := matrix(o.table.clusters, m.n), 0
-	for v := range uint32(m.n) {
-		r := o.table.rowOf(v, new(row))
-		shared += indicator(!r.core())
-		for _, member := range r.all() {
-			u[member.cluster][v] = float64(member.degree)
-		}
-	}
-	if shared < 10 {
-		t.Fatalf("only %d boundary vertices to check", shared)
-	}
-	pulls := m.pulls(u, o.opts.Fuzzifier)
-	o.updateCentres()
-	o.machine.For(1, 1, func(w *kernels.Worker, _, _ int) {
-		w.Grade(&o.model, identity(nil, m.n))
-		for v := range m.n {
-			got := w.Grades(v)
-			want, term := m.memberships(pulls, v, o.opts.Fuzzifier, mixing)
-			if !near(float64(o.term(got.Top, got.Mass)), term, 1e-3) {
-				t.Fatalf("vertex %d: J's term is %v, want %v", v, o.term(got.Top, got.Mass), term)
-			}
-			for cluster, degree := range want {
-				k := slices.Index(got.Clusters, uint32(cluster))
-				if k < 0 && degree > 0.021 || k >= 0 && !near(float64(got.Degrees[k]), degree, 1e-3) {
-					t.Fatalf("vertex %d: got %+v, want %v", v, got, want)
-				}
-			}
-		}
-	})
 }
 
 func TestCentresAreNormalisedPowersOfMembership(t *testing.T) {

@@ -8,9 +8,9 @@ import "github.com/penumbra-graph/penumbra/kernels"
 //
 // A vertex that fits no group is left out, and so is a pair, unless nearly all of its
 // similarity is inside. It returns nil if no group is left.
-func (s *seeder) byDensity(density float64) *partition {
+func (s *seeder) byDensity(density float64) *candidate {
 	a := s.affinity
-	even := affinity{
+	even := similarities{
 		graph: a.graph, linked: a.linked, total: kernels.Unit * float64(a.linked),
 		strength: make([]float64, len(a.strength)), loops: make([]float64, len(a.strength)),
 	}

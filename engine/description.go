@@ -6,7 +6,7 @@ import (
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
-// blockModel is a degree-corrected planted-partition model. Its description
+// blockModel is a degree-corrected planted-candidate model. Its description
 // length is the nats by which clusters lengthen the description of the graph;
 // docs/method.md has the formula.
 type blockModel struct {
@@ -62,7 +62,7 @@ func (d *describer) sumClusters(_ *kernels.Worker, from, to int) (chunk sums) {
 	return chunk
 }
 
-// handicap is the lead that a coarser partition needs, per factor of e in c. The
+// handicap is the lead that a coarser candidate needs, per factor of e in c. The
 // length scores hard labels, so a vertex in two clusters counts against keeping them apart.
 const handicap = 0.05
 

@@ -14,8 +14,15 @@ import (
 	"errors"
 	"fmt"
 	"runtime/pprof"
+	"slices"
 	"time"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
+	"github.com/penumbra-graph/penumbra/engine/internal/attribute"
+	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
+	"github.com/penumbra-graph/penumbra/engine/internal/partition"
+	"github.com/penumbra-graph/penumbra/engine/internal/sweep"
+	"github.com/penumbra-graph/penumbra/engine/internal/track"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
@@ -37,13 +44,14 @@ type Engine struct {
 	machine   *kernels.Machine
 	singleUse bool
 
-	affinity, rival affinity
-	schedule        schedule
+	affinity, rival similarities
+	schedule        sweep.Schedule
 	seeder          seeder
-	optimizer       optimizer
+	optimizer       fuzzy.Optimizer
+	table           fuzzy.Table
 	finisher        finisher
-	blender         blender
-	history         history
+	blender         attribute.Blender
+	history         track.History
 
 	similarity *Similarity
 	times      Times
@@ -64,12 +72,13 @@ func New(opts Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{opts: opts, machine: machine}
-	e.schedule.machine = machine
 	e.seeder = seeder{machine: machine, opts: &e.opts, judge: judge{machine: machine}}
-	e.seeder.mover.setUp(&e.schedule)
-	e.optimizer = optimizer{machine: machine, opts: &e.opts, schedule: &e.schedule}
+	e.seeder.mover.setUp(machine, &e.schedule)
 	e.finisher = finisher{machine: machine, opts: &e.opts}
-	e.blender = blender{machine: machine, opts: &e.opts, optimizer: &e.optimizer, judge: &e.seeder.judge}
+	e.blender.Judge = func(p *partition.Partition) attribute.Verdict {
+		v := e.seeder.judge.verdict(&e.affinity, &candidate{labels: p.Labels, groups: groups{p.Volume, p.Inner, p.Size}})
+		return attribute.Verdict{Length: v.length, Inside: v.inside, PerEdge: v.perEdge, Significant: v.significant()}
+	}
 	return e, nil
 }
 
@@ -99,7 +108,7 @@ func (e *Engine) run(ctx context.Context, g *sparse.Graph) (result *Result, err 
 	e.times = Times{}
 	contested := e.chooseSimilarity(g)
 	if e.opts.Attributes != nil {
-		e.timed(PhaseSeeds, func() { e.blender.start(&e.affinity) })
+		e.timed(PhaseSeeds, func() { e.blender.Load(e.machine, e.affinity.shared(), e.opts.Attributes, e.opts.Seed) })
 	}
 	if e.opts.Clusters > 0 {
 		result, err = e.runRange(ctx)
@@ -118,7 +127,7 @@ func (e *Engine) run(ctx context.Context, g *sparse.Graph) (result *Result, err 
 }
 
 // runAutomatic takes the automatic seeds if choosing the similarity has found them.
-func (e *Engine) runAutomatic(seeds *partition) (*Result, error) {
+func (e *Engine) runAutomatic(seeds *candidate) (*Result, error) {
 	e.timed(PhaseSeeds, func() {
 		switch {
 		case e.affinity.linked == 0:
@@ -148,22 +157,39 @@ func (e *Engine) runAutomatic(seeds *partition) (*Result, error) {
 
 // complete runs the fuzzy rounds from the seeds, which are nil if the edges give
 // none. A count above 0 is the number of clusters that must come out.
-func (e *Engine) complete(seeds *partition, count int) (result *Result, err error) {
+func (e *Engine) complete(seeds *candidate, count int) (result *Result, err error) {
 	result = &Result{
 		Converged: true, Similarity: e.similarity, Kernels: e.machine.Level(), Workers: e.machine.Workers(),
 		strength: e.affinity.strength, fuzzifier: e.opts.Fuzzifier,
 	}
 	result.describeBy(e.opts.Attributes)
 	tidy := tidying{split: count == 0, mergeDuplicates: count == 0}
+	o := &e.opts
+	settings := fuzzy.Settings{
+		Fuzzifier: o.Fuzzifier, Threshold: o.Threshold, Tolerance: o.Tolerance, MaxRounds: o.MaxRounds, PlainCentres: o.PlainCentres, PlainMemberships: o.PlainMemberships,
+		LeaveOut: o.Density > 0, Salt: e.schedule.Salt, Large: e.schedule.Large, Announce: func(round int) { o.announce(PhaseRounds, round) },
+	}
 	e.timed(PhaseRounds, func() {
-		if e.opts.Attributes != nil {
-			if blended := e.blender.run(seeds, count, result); blended != nil {
-				seeds, tidy.split = blended, false
+		if o.Attributes != nil {
+			request := attribute.Request{Count: count, MinSize: o.MinSize, Propose: o.Resolution == 0 && o.Density == 0, Rounds: settings}
+			if seeds != nil {
+				request.Labels, request.Clusters = slices.Clone(seeds.labels), seeds.kept()
+				seeds.rehome(request.Labels)
+				request.Propose = request.Propose && (count > 0 || seeds.effectiveCount() <= attribute.MaxMeans || !seeds.verdict.convincing())
+			}
+			result.Attributes = &AttributeUse{Gains: make([]float64, len(o.Attributes.List()))}
+			if best, useful := e.blender.Run(&e.optimizer, request, &e.table); useful {
+				result.Objective, result.Converged, result.Attributes = best.Objective, best.Converged, &AttributeUse{best.Gains, best.Share}
+				result.Significant, result.DescriptionLength, result.strength = best.Significant, best.Length, best.Strength
+				seeds, tidy.split = &candidate{labels: best.Seeds.Labels, inside: best.Seeds.Inside, between: best.Seeds.Between}, false
+				seeds.resize(best.Seeds.Clusters)
 				return
 			}
 		}
 		if seeds != nil {
-			result.Objective, result.Converged = e.optimizer.run(&e.affinity, seeds, nil)
+			start := fuzzy.Seeds{Labels: seeds.labels, Clusters: seeds.count(), Inside: seeds.inside, Between: seeds.between}
+			course := e.optimizer.Run(e.machine, e.affinity.shared(), start, nil, settings, &e.table)
+			result.Objective, result.Converged = course.Objective, course.Converged
 			result.Significant, result.DescriptionLength = seeds.verdict.significant(), seeds.length
 		}
 	})
@@ -174,15 +200,18 @@ func (e *Engine) complete(seeds *partition, count int) (result *Result, err erro
 		result.Memberships, err = sparse.NewMemberships(0, make([]int64, e.affinity.graph.Nodes()+1), nil, e.opts.Threshold)
 		return result, err
 	}
-	result.placer = &placer{opts: e.opts, inside: seeds.inside, between: seeds.between}
+	result.placer = &placer{settings: settings, seeds: fuzzy.Seeds{Inside: seeds.inside, Between: seeds.between}}
 	e.timed(PhaseFinish, func() {
 		if e.seeder.history != nil {
-			e.history.holdTies(&e.optimizer.table, e.opts.Threshold)
+			e.history.HoldTies(&e.table, e.opts.Threshold)
 		}
 		if count > 0 {
-			e.optimizer.table.holdCount(seeds, e.opts.MinSize)
+			holdCount(&e.table, seeds.labels, seeds.kept(), e.opts.MinSize)
+			homes := arrays.Identity(nil, seeds.count())
+			seeds.rehome(homes)
+			e.table.Rehome(homes)
 		}
-		result.Memberships, err = e.finisher.run(&e.affinity.graph, &e.optimizer.table, tidy)
+		result.Memberships, err = e.finisher.run(&e.affinity.graph, &e.table, tidy)
 	})
 	return result, err
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
@@ -43,14 +44,14 @@ type fate struct {
 // tidying says which changes to the number of clusters are wanted.
 type tidying struct{ split, mergeDuplicates bool }
 
-func (f *finisher) run(g *kernels.Graph, t *table, tidy tidying) (*sparse.Memberships, error) {
+func (f *finisher) run(g *kernels.Graph, t *fuzzy.Table, tidy tidying) (*sparse.Memberships, error) {
 	f.copyRows(t)
-	f.fates = kernels.Resize(f.fates, t.clusters)
+	f.fates = kernels.Resize(f.fates, t.Clusters)
 	for cluster := range f.fates {
 		f.fates[cluster] = fate{origin: uint32(cluster), number: nowhere}
 	}
 	if tidy.split {
-		f.listUpper(t.clusters)
+		f.listUpper(t.Clusters)
 		f.findPieces(g)
 		f.splitPieces(g)
 	}
@@ -67,18 +68,18 @@ func (f *finisher) upper(cluster int) []uint32 {
 	return f.members[f.bounds[cluster]:f.bounds[cluster+1]]
 }
 
-func (f *finisher) copyRows(t *table) {
-	n := len(t.slot)
+func (f *finisher) copyRows(t *fuzzy.Table) {
+	n := t.Vertices()
 	f.offsets = kernels.Zeroed[int64](nil, n+1)
-	var spare row
+	var spare fuzzy.Row
 	for v := range n {
-		f.offsets[v+1] = f.offsets[v] + int64(t.rowOf(uint32(v), &spare).count)
+		f.offsets[v+1] = f.offsets[v] + int64(len(t.Row(uint32(v), &spare).All()))
 	}
 	f.entries = kernels.Resize[sparse.Membership](nil, int(f.offsets[n]))
 	f.machine.For(n, 4096, func(_ *kernels.Worker, from, to int) {
-		var spare row
+		var spare fuzzy.Row
 		for v := uint32(from); v < uint32(to); v++ {
-			t.rowOf(v, &spare).export(f.row(v))
+			t.Row(v, &spare).Export(f.row(v))
 		}
 	})
 }

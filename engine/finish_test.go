@@ -3,39 +3,40 @@ package engine
 import (
 	"fmt"
 	"testing"
+
+	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
 )
 
 func TestFinishingSplitsDropsAndMerges(t *testing.T) {
 	path := sketch{}.edge(0, 1, 1).edge(1, 2, 1).edge(2, 3, 1).edge(3, 4, 1).edge(4, 5, 1).graph(t)
-	only := func(cluster uint32) []tie { return []tie{{cluster, 1, 0}} }
+	only := func(cluster uint32) []fuzzy.Tie { return []fuzzy.Tie{{Cluster: cluster, Degree: 1}} }
 	for name, c := range map[string]struct {
-		rows [][]tie
+		rows [][]fuzzy.Tie
 		want string // each cluster's members: core, boundary, outside
 	}{
 		"a weak piece joins its neighbour, and weak members follow the nearest": {
-			[][]tie{only(0), only(1), only(1), {{1, 0.9, 0}, {0, 0.1, 0}}, only(0), only(0)}, "[[0 1 2 3] [4 5 3]]",
+			[][]fuzzy.Tie{only(0), only(1), only(1), {{Cluster: 1, Degree: 0.9}, {Cluster: 0, Degree: 0.1}}, only(0), only(0)}, "[[0 1 2 3] [4 5 3]]",
 		},
 		"a piece that is nobody's strongest goes": {
-			[][]tie{{{0, 0.6, 0}, {1, 0.4, 0}}, only(0), only(0), only(0), only(1), only(1)}, "[[0 1 2 3] [4 5]]",
+			[][]fuzzy.Tie{{{Cluster: 0, Degree: 0.6}, {Cluster: 1, Degree: 0.4}}, only(0), only(0), only(0), only(1), only(1)}, "[[0 1 2 3] [4 5]]",
 		},
 		"firm pieces are split": {
-			[][]tie{only(0), only(0), only(1), only(1), only(0), only(0)}, "[[0 1] [2 3] [4 5]]",
+			[][]fuzzy.Tie{only(0), only(0), only(1), only(1), only(0), only(0)}, "[[0 1] [2 3] [4 5]]",
 		},
 		"duplicates become one": {
-			[][]tie{{{0, 0.6, 0}, {2, 0.4, 0}}, {{2, 0.6, 0}, {0, 0.4, 0}}, only(1), only(1), only(1), only(1)}, "[[2 3 4 5] [0 1]]",
+			[][]fuzzy.Tie{{{Cluster: 0, Degree: 0.6}, {Cluster: 2, Degree: 0.4}}, {{Cluster: 2, Degree: 0.6}, {Cluster: 0, Degree: 0.4}}, only(1), only(1), only(1), only(1)}, "[[2 3 4 5] [0 1]]",
 		},
 	} {
 		e, _ := New(Options{})
-		u := table{clusters: 3, rows: make([]row, len(c.rows))}
+		rows := make([]fuzzy.Row, len(c.rows))
 		for v, ties := range c.rows {
 			for _, member := range ties {
-				u.rows[v].insert(member)
+				rows[v].Insert(member)
 			}
-			u.rows[v].normalize(DefaultThreshold)
-			u.slot = append(u.slot, uint32(u.clusters+v))
+			rows[v].Normalize(DefaultThreshold)
 		}
 		e.affinity.combine(e.machine, path, &e.opts)
-		m, err := e.finisher.run(&e.affinity.graph, &u, tidying{split: true, mergeDuplicates: true})
+		m, err := e.finisher.run(&e.affinity.graph, fuzzy.TableOf(3, rows), tidying{split: true, mergeDuplicates: true})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,6 +5,8 @@ import (
 	"container/heap"
 	"math"
 	"slices"
+
+	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
 )
 
 // mergePlan leads from one level of the ladder down to any c of a range.
@@ -46,7 +48,7 @@ func (s *seeder) needless(rung, c int) bool {
 
 // given returns seeds with c clusters besides those set aside, or nil if it finds
 // none whose clusters all have the least size.
-func (s *seeder) given(c int) *partition {
+func (s *seeder) given(c int) *candidate {
 	var usable []mergePlan
 	for _, plan := range s.plans {
 		if plan.nodes < c || s.needless(plan.rung, c) {
@@ -80,12 +82,12 @@ func (s *seeder) given(c int) *partition {
 	return &s.chosen
 }
 
-func (s *seeder) largeEnough(p *partition) bool {
+func (s *seeder) largeEnough(p *candidate) bool {
 	return int(slices.Min(p.size[:p.kept()])) >= s.opts.MinSize
 }
 
 // fittedResolution is the gamma at which modularity is the likelihood of the
-// planted partition that fits g: the logarithmic mean of the densities inside
+// planted candidate that fits g: the logarithmic mean of the densities inside
 // and between clusters, relative to chance (Newman 2016).
 func (g *groups) fittedResolution(total float64) float64 {
 	chance, inside := g.chanceShare(total), min(g.insideShare(total), 1-minMixing)
@@ -97,11 +99,11 @@ func (g *groups) fittedResolution(total float64) float64 {
 }
 
 // kept is the number of clusters that are not set aside.
-func (p *partition) kept() int { return p.count() - p.aside }
+func (p *candidate) kept() int { return p.count() - p.aside }
 
 // rehome replaces those labels that name a cluster that p set aside: it joins the
 // lightest of the others or, if it is small beside that, is nowhere.
-func (p *partition) rehome(labels []uint32) {
+func (p *candidate) rehome(labels []uint32) {
 	const small = 0.1
 	if p.aside == 0 {
 		return
@@ -130,23 +132,21 @@ func (p *partition) rehome(labels []uint32) {
 
 // holdCount makes U have exactly the clusters that seeds does not set aside. A
 // cluster that the rounds left the strongest of too few vertices gets its seeds back.
-func (t *table) holdCount(seeds *partition, minSize int) {
-	kept := seeds.kept()
-	var spare row
+func holdCount(t *fuzzy.Table, labels []uint32, kept, minSize int) {
+	var spare fuzzy.Row
 	for restoring := true; restoring; {
 		restoring = false
-		leads := make([]int, t.clusters)
-		for v := range uint32(len(seeds.labels)) {
-			if r := t.rowOf(v, &spare); r.count == 1 || (r.count > 1 && r.ties[0].degree > r.ties[1].degree) {
-				leads[r.ties[0].cluster]++
+		leads := make([]int, t.Clusters)
+		for v := range uint32(len(labels)) {
+			if r := t.Row(v, &spare).All(); len(r) == 1 || (len(r) > 1 && r[0].Degree > r[1].Degree) {
+				leads[r[0].Cluster]++
 			}
 		}
-		for v, label := range seeds.labels {
-			if label < uint32(kept) && leads[label] < max(minSize, 1) && t.slot[v] != label {
-				t.support[v] = t.rowOf(uint32(v), &spare).supportOf(label)
-				t.slot[v], restoring = label, true
+		for v, label := range labels {
+			if label < uint32(kept) && leads[label] < max(minSize, 1) && (t.Strongest(uint32(v)) != label || len(t.Row(uint32(v), &spare).All()) > 1) {
+				t.Assign(uint32(v), label)
+				restoring = true
 			}
 		}
 	}
-	seeds.rehome(t.slot)
 }

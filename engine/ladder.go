@@ -27,7 +27,7 @@ func (l *ladder) push() *level {
 	return l.top()
 }
 
-func (l *ladder) reset(a *affinity) {
+func (l *ladder) reset(a *similarities) {
 	l.levels, l.best, l.alwaysKept = l.levels[:0], 0, 0
 	vertices := l.push()
 	vertices.graph, vertices.volume, vertices.length = a.graph, a.strength, math.Inf(1)
@@ -124,7 +124,7 @@ func (s *seeder) descendFully() {
 }
 
 // startingResolutions returns that of the first rung, and the usual one for the second.
-func (a *affinity) startingResolutions() (first, usual float64) {
+func (a *similarities) startingResolutions() (first, usual float64) {
 	n := float64(a.linked)
 	usual = max(4, math.Sqrt(n)/2)
 	// At this resolution a cluster can still hold several times the mean degree.

@@ -123,3 +123,5 @@ func (l *level) findAttraction(m *kernels.Machine) {
 		}
 	})
 }
+
+const minMixing = 0.001

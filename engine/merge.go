@@ -95,9 +95,9 @@ func findRoot(root []uint32, v uint32) uint32 {
 	return v
 }
 
-// replay makes p the partition of l's nodes after the steps. The clusters that
+// replay makes p the candidate of l's nodes after the steps. The clusters that
 // were set aside come last, by falling weight.
-func (m *merger) replay(l *level, steps []mergeStep, p *partition) {
+func (m *merger) replay(l *level, steps []mergeStep, p *candidate) {
 	n := l.count()
 	m.root, m.next = identity(m.root, n), kernels.Zeroed(m.next, n)
 	const aside = 1

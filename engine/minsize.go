@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
@@ -33,19 +34,18 @@ func (e *Engine) enforceMinSize(m *sparse.Memberships, split bool) (*sparse.Memb
 	s.merger.replay(coarse, steps, &s.trial)
 	merged, kept := s.trial.labels, uint32(s.trial.kept())
 
-	u := table{clusters: int(kept), slot: make([]uint32, m.Vertices()), rows: make([]row, m.Vertices())}
+	rows := make([]fuzzy.Row, m.Vertices())
 	for v := range uint32(m.Vertices()) {
-		u.slot[v] = kept + v
-		r := &u.rows[v]
+		r := &rows[v]
 		for _, entry := range m.Of(v) {
 			cluster := merged[entry.Cluster]
-			if cluster < kept && cluster != merged[unassigned] && !slices.ContainsFunc(r.all(), func(t tie) bool { return t.cluster == cluster }) {
-				r.insert(tie{cluster, float32(entry.Degree), float32(entry.Support)})
+			if cluster < kept && cluster != merged[unassigned] && r.Find(cluster) < 0 {
+				r.Insert(fuzzy.Tie{Cluster: cluster, Degree: float32(entry.Degree), Support: float32(entry.Support)})
 			}
 		}
-		r.normalize(e.opts.Threshold)
+		r.Normalize(e.opts.Threshold)
 	}
-	m, err := e.finisher.run(&e.affinity.graph, &u, tidying{split: split, mergeDuplicates: true})
+	m, err := e.finisher.run(&e.affinity.graph, fuzzy.TableOf(int(kept), rows), tidying{split: split, mergeDuplicates: true})
 	if err != nil {
 		return nil, err
 	}

@@ -73,7 +73,7 @@ func (s *seeder) labelCut() {
 
 // clusterWorth returns how many nats one cluster saves, with the terms that all
 // clusters share linearised at the level g, and with half the handicap of coarseness.
-func (a *affinity) clusterWorth(g *level) func(size, volume, inner float64) float64 {
+func (a *similarities) clusterWorth(g *level) func(size, volume, inner float64) float64 {
 	model, c := a.model(a.edges()), float64(g.count())
 	inside, between := g.insideShare(a.total), g.betweenDensity(a.total)
 	perInner := model.edges * (math.Log(between) + 1) / a.total

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/penumbra-graph/penumbra/engine/internal/sweep"
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
@@ -19,7 +20,9 @@ const (
 //
 // where vol_i leaves j out. Ties stay.
 type mover struct {
-	schedule *schedule
+	schedule *sweep.Schedule
+	machine  *kernels.Machine
+	moved    int
 	// The volume of each cluster: exact, and rounded for the kernel.
 	volume  []float64
 	rounded []float32
@@ -32,12 +35,11 @@ type mover struct {
 	penalty float64
 	rule    moveRule
 	// Made once, since a closure for each sweep would be most of a run's allocations.
-	visit            func(w *kernels.Worker, nodes []uint32, place int)
 	attracted, loose func(v int) bool
 }
 
-func (m *mover) setUp(s *schedule) {
-	m.schedule, m.visit = s, m.choose
+func (m *mover) setUp(machine *kernels.Machine, s *sweep.Schedule) {
+	m.schedule, m.machine = s, machine
 	m.attracted = func(v int) bool { return len(m.level.attraction) == 0 || float64(m.level.attraction[v]) > m.penalty }
 	m.loose = func(v int) bool {
 		l := m.level
@@ -75,9 +77,9 @@ func (m *mover) fromSingletons(l *level, penalty float64) bool {
 	l.parent, l.held = identity(l.parent, l.count()), kernels.Zeroed(l.held, l.count())
 	m.setVolumes(l.volume)
 	m.level, m.penalty = l, penalty
-	m.schedule.start(&l.graph, m.attracted)
+	m.schedule.Start(m.machine, &l.graph, m.attracted)
 	merged := m.run(l, l.parent, l.held, penalty, mayEmpty, maxSweeps)
-	m.schedule.eachAwake(func(v uint32) { l.held[v] = 0 })
+	m.schedule.EachAwake(func(v uint32) { l.held[v] = 0 })
 	return merged
 }
 
@@ -86,20 +88,20 @@ func (m *mover) fromSingletons(l *level, penalty float64) bool {
 // alone outweighs half of all its other links together.
 func (m *mover) improve(l *level, labels []uint32, penalty float64, rule moveRule, sweeps int) {
 	m.level, m.labels, m.penalty = l, labels, penalty
-	m.schedule.start(&l.graph, m.loose)
+	m.schedule.Start(m.machine, &l.graph, m.loose)
 	m.run(l, labels, nil, penalty, rule, sweeps)
 }
 
 // improveAll is improve for any clusters, so it spares no node.
 func (m *mover) improveAll(l *level, labels []uint32, penalty float64, rule moveRule) {
-	m.schedule.start(&l.graph, everyNode)
+	m.schedule.Start(m.machine, &l.graph, sweep.EveryNode)
 	m.run(l, labels, nil, penalty, rule, maxSweeps)
 }
 
 // evict moves the members of the doomed clusters, and no others, until none can leave.
 func (m *mover) evict(l *level, labels []uint32, penalty float64, doomed []bool) {
 	for range maxSweeps {
-		m.schedule.start(&l.graph, func(v int) bool { return doomed[labels[v]] })
+		m.schedule.Start(m.machine, &l.graph, func(v int) bool { return doomed[labels[v]] })
 		if m.sweep(l, labels, nil, penalty, mayEmpty) == 0 {
 			return
 		}
@@ -121,31 +123,33 @@ func (m *mover) run(l *level, labels []uint32, held []float32, penalty float64, 
 
 func (m *mover) sweep(l *level, labels []uint32, held []float32, penalty float64, rule moveRule) (moved int) {
 	m.level, m.labels, m.held, m.penalty, m.rule = l, labels, held, penalty, rule
-	prepare := func(nodes int) { m.choices = kernels.Resize(m.choices, nodes) }
+	m.moved = 0
+	m.schedule.Sweep(m.machine, m)
+	return m.moved
+}
 
-	apply := func(nodes []uint32) {
-		for i, v := range nodes {
-			c := &m.choices[i]
-			if c.Best == c.Own {
-				continue
-			}
-			// Earlier moves of this sub-round may have emptied or swollen the target.
-			if (c.Best != nowhere && m.volume[c.Best] == 0) || !allowed(m, m.volume, c, l.volume[v]) {
-				m.schedule.awake[0].set(v)
-				continue
-			}
-			if c.Best == nowhere {
-				c.Best, m.volume, m.rounded = uint32(len(m.volume)), append(m.volume, 0), append(m.rounded, 0)
-			}
-			labels[v] = c.Best
-			m.addVolume(c.Own, -l.volume[v])
-			m.addVolume(c.Best, l.volume[v])
-			moved++
+func (m *mover) Prepare(nodes int) { m.choices = kernels.Resize(m.choices, nodes) }
+
+func (m *mover) Apply(nodes []uint32) {
+	l, labels := m.level, m.labels
+	for i, v := range nodes {
+		c := &m.choices[i]
+		if c.Best == c.Own {
+			continue
 		}
+		// Earlier moves of this sub-round may have emptied or swollen the target.
+		if (c.Best != nowhere && m.volume[c.Best] == 0) || !allowed(m, m.volume, c, l.volume[v]) {
+			m.schedule.Wake(v)
+			continue
+		}
+		if c.Best == nowhere {
+			c.Best, m.volume, m.rounded = uint32(len(m.volume)), append(m.volume, 0), append(m.rounded, 0)
+		}
+		labels[v] = c.Best
+		m.addVolume(c.Own, -l.volume[v])
+		m.addVolume(c.Best, l.volume[v])
+		m.moved++
 	}
-
-	m.schedule.sweep(m.visit, prepare, apply)
-	return moved
 }
 
 // allowed tests a move, given the clusters' volumes. The kernel counts a node against
@@ -159,9 +163,9 @@ func allowed[V float32 | float64](m *mover, volume []V, c *kernels.Choice, own f
 	return (rest > 0 || m.rule != keepCount) && float64(c.BestLink-c.OwnLink) > m.penalty*own*(target-rest)
 }
 
-func (m *mover) choose(w *kernels.Worker, nodes []uint32, place int) {
+func (m *mover) Visit(w *kernels.Worker, nodes []uint32, place int) {
 	l, labels, held, penalty, rule := m.level, m.labels, m.held, m.penalty, m.rule
-	choices, awake := m.choices[place:][:len(nodes)], m.schedule.awake[w.Index]
+	choices := m.choices[place:][:len(nodes)]
 	for i, v := range nodes {
 		choices[i].Own, choices[i].Cost = labels[v], float32(penalty*l.volume[v])
 	}
@@ -174,10 +178,10 @@ func (m *mover) choose(w *kernels.Worker, nodes []uint32, place int) {
 		switch {
 		case c.Best == c.Own || !allowed(m, m.rounded, c, l.volume[v]):
 			c.Best, c.BestLink = c.Own, c.OwnLink
-		case m.schedule.large && l.size != nil:
-			m.schedule.wakeNeighbours(v, 1/movingShare, l.volume, awake)
+		case m.schedule.Large && l.size != nil:
+			m.schedule.WakeByInfluence(w, v, 1/0.1, l.volume)
 		default:
-			m.schedule.wakeOutsiders(v, c.Best, labels, awake)
+			m.schedule.WakeOutsiders(w, v, c.Best, labels)
 		}
 		if held != nil {
 			held[v] = c.BestLink

@@ -3,13 +3,14 @@ package engine
 import (
 	"slices"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 // searcher is one worker's breadth-first search.
 type searcher struct {
-	members, unseen bitmap // empty between clusters
+	members, unseen arrays.Bitmap // empty between clusters
 	queue           []uint32
 	warmed          uint32
 }
@@ -20,7 +21,7 @@ func (f *finisher) findPieces(g *kernels.Graph) {
 	f.pieces, f.pieceOf = kernels.Resize(f.pieces, clusters), kernels.Resize(f.pieceOf, len(f.members))
 	f.searchers = kernels.Resize(f.searchers, f.machine.Workers())
 	for i := range f.searchers {
-		s, words := &f.searchers[i], bitmapWords(g.Nodes())
+		s, words := &f.searchers[i], (g.Nodes()+63)/64
 		s.members, s.unseen = kernels.Zeroed(s.members, words), kernels.Zeroed(s.unseen, words)
 	}
 	batch := 1 + int(1024*int64(clusters)/int64(len(f.members)+1))
@@ -40,8 +41,8 @@ func (f *finisher) findPieces(g *kernels.Graph) {
 // several, it writes each member's to pieceOf.
 func (s *searcher) search(g *kernels.Graph, members, pieceOf []uint32) (pieces uint32) {
 	for _, v := range members {
-		s.members.set(v)
-		s.unseen.set(v)
+		s.members.Set(v)
+		s.unseen.Set(v)
 	}
 	var warmed uint32 // loading all the rows at once lets their cache misses overlap
 	for _, v := range members {
@@ -53,11 +54,11 @@ func (s *searcher) search(g *kernels.Graph, members, pieceOf []uint32) (pieces u
 	s.queue = kernels.Resize(s.queue, len(members)+1)
 	queue, unseen, found := s.queue, s.unseen, 0
 	for _, root := range members {
-		if !unseen.has(root) {
+		if !unseen.Has(root) {
 			continue
 		}
 		first := found
-		unseen.unset(root)
+		unseen.Unset(root)
 		queue[found] = root
 		found++
 		for head, turned := first, first > 0; head < found && found < len(members); head++ {
@@ -67,8 +68,8 @@ func (s *searcher) search(g *kernels.Graph, members, pieceOf []uint32) (pieces u
 			neighbors, _ := g.Row(queue[head])
 			for _, neighbor := range neighbors {
 				queue[found] = neighbor
-				found += indicator(unseen.has(neighbor))
-				unseen.unset(neighbor)
+				found += indicator(unseen.Has(neighbor))
+				unseen.Unset(neighbor)
 			}
 		}
 		if found-first == len(members) {
@@ -89,13 +90,13 @@ func (s *searcher) joinFound(g *kernels.Graph, members []uint32, found int) int 
 	for before := -len(members); found-before > len(members)-found && found < len(members); {
 		before = found
 		for _, v := range members {
-			if !s.unseen.has(v) {
+			if !s.unseen.Has(v) {
 				continue
 			}
 			neighbors, _ := g.Row(v)
 			for _, u := range neighbors {
 				if (s.members[u/64]&^s.unseen[u/64])>>(u%64)&1 == 1 {
-					s.unseen.unset(v)
+					s.unseen.Unset(v)
 					s.queue[found] = v
 					found++
 					break

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
+	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
@@ -20,11 +22,11 @@ type Link struct {
 
 // placer holds the centres of a result, which the first Place computes.
 type placer struct {
-	opts            Options
-	inside, between float64 // of the seeds
+	settings fuzzy.Settings
+	seeds    fuzzy.Seeds // without their labels
 
 	prepared sync.Once
-	centres  *optimizer
+	centres  *fuzzy.Placer
 	machines sync.Pool
 }
 
@@ -45,7 +47,7 @@ func (r *Result) Place(links []Link) ([]sparse.Membership, error) {
 		return nil, err
 	}
 	p := r.placer
-	p.prepared.Do(func() { p.centres = p.findCentres(r) })
+	p.prepared.Do(func() { p.centres = fuzzy.NewPlacer(r.Memberships, r.strength, p.seeds, p.settings) })
 	machine, kept := p.machines.Get().(*kernels.Machine)
 	if !kept {
 		if machine, err = kernels.NewMachine(r.Kernels, 1); err != nil {
@@ -54,27 +56,12 @@ func (r *Result) Place(links []Link) ([]sparse.Membership, error) {
 	}
 	defer p.machines.Put(machine)
 
-	model := p.starModel(r.Similarity, links)
-	var fresh row
-	grade := func(w *kernels.Worker, _, _ int) {
-		w.Grade(model, []uint32{0})
-		proving := float32(len(links))
-		if len(w.Grades(0).Clusters) == 0 {
-			model.Reach, proving = make([]float32, len(model.Reach)), 0
-			w.Grade(model, []uint32{0})
-		}
-		grades := w.Grades(0)
-		for k, cluster := range grades.Clusters {
-			fresh.insert(tie{cluster, grades.Degrees[k], support(grades.Similarities[k], proving)})
-		}
-	}
-	if err := machine.Run(context.Background(), func() { machine.For(1, 1, grade) }); err != nil {
-		return nil, err
-	}
-	fresh.normalize(p.opts.Threshold)
-	memberships := make([]sparse.Membership, fresh.count)
-	fresh.export(memberships)
-	return memberships, nil
+	var memberships []sparse.Membership
+	neighbors, similarities := r.Similarity.toNewVertex(links)
+	err = machine.Run(context.Background(), func() {
+		machine.For(1, 1, func(w *kernels.Worker, _, _ int) { memberships = p.centres.Place(w, neighbors, similarities) })
+	})
+	return memberships, err
 }
 
 // mergeLinks returns the links that have weight, one for each vertex, in rising order.
@@ -99,53 +86,16 @@ func (r *Result) mergeLinks(links []Link) ([]Link, error) {
 	return merged, nil
 }
 
-// findCentres returns an optimizer whose U is the result's. Its last pull is empty.
-func (p *placer) findCentres(r *Result) *optimizer {
-	a := &affinity{strength: r.strength, linked: 1}
-	seeds := &partition{labels: make([]uint32, r.Vertices()), inside: p.inside, between: p.between}
-	seeds.resize(r.Clusters())
-	for v, strength := range r.strength {
-		seeds.labels[v], a.total = leader(r.Memberships, v), a.total+strength
-		a.linked += indicator(len(r.Of(uint32(v))) != 1)
-	}
-	machine, _ := kernels.NewMachine(kernels.Scalar, 1) // which needs no Run, and is never refused
-	o := &optimizer{machine: machine, opts: &p.opts}
-	o.start(a, seeds)
-	for v := range uint32(r.Vertices()) {
-		if entries := r.Of(v); len(entries) > 1 {
-			o.reserveRows(1)
-			o.table.slot[v] = o.rowSlot(v, 0)
-			shared := o.table.rowOf(v, nil)
-			for _, entry := range entries {
-				shared.insert(tie{entry.Cluster, float32(entry.Degree), float32(entry.Support)})
-			}
-			shared.normalize(p.opts.Threshold)
-		}
-	}
-	o.reserveRows(1)
-	o.updateCentres()
-	return o
-}
-
-// starModel returns the model of a graph whose node 0 is the new vertex, and whose
-// other nodes are its neighbours.
-func (p *placer) starModel(s *Similarity, links []Link) *kernels.Model {
-	model, empty := p.centres.model, uint32(len(p.centres.pulls)-1)
-	star := &kernels.Graph{Starts: []int64{0}, Ends: []int64{int64(len(links))}}
-	// The vector routines may read a little past the last arc.
-	const spare = 16
-	star.Neighbors, star.Weights = make([]uint32, len(links), len(links)+spare), make([]float32, len(links), len(links)+spare)
-	model.Graph, model.Strength, model.PullOf = star, []float64{0}, append(make([]uint32, 0, len(links)+1), empty)
-	for k, link := range links {
-		neighbors, common := s.graph.Neighbors(link.Vertex), 0
-		for _, u := range neighbors {
+// similarities returns C, in kernel units, between a new vertex and each of its neighbours.
+func (s *Similarity) toNewVertex(links []Link) (neighbors []uint32, similarities []float32) {
+	for _, link := range links {
+		theirs, common := s.graph.Neighbors(link.Vertex), 0
+		for _, u := range theirs {
 			_, found := slices.BinarySearchFunc(links, u, func(l Link, u uint32) int { return cmp.Compare(l.Vertex, u) })
-			common += indicator(found)
+			common += arrays.Indicator(found)
 		}
-		similarity := s.blend.Combine(kernels.Structural(common, len(links), len(neighbors)+1), link.Weight)
-		star.Neighbors[k], star.Weights[k] = uint32(k+1), kernels.Fixed(similarity)
-		model.Strength[0] += float64(star.Weights[k])
-		model.PullOf = append(model.PullOf, min(p.centres.table.slot[link.Vertex], empty))
+		similarity := s.blend.Combine(kernels.Structural(common, len(links), len(theirs)+1), link.Weight)
+		neighbors, similarities = append(neighbors, link.Vertex), append(similarities, kernels.Fixed(similarity))
 	}
-	return &model
+	return neighbors, similarities
 }

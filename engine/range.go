@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/penumbra-graph/penumbra/engine/internal/attribute"
 )
 
 // ErrClusterCount is wrapped by the error for a number of clusters that the
@@ -22,7 +24,7 @@ func (e *Engine) tooManyClusters(c int) error {
 // A given c is a range of one. The result for a c is the same in any range.
 func (e *Engine) runRange(ctx context.Context) (*Result, error) {
 	fewest, most := e.opts.Clusters, max(e.opts.Clusters, e.opts.MaxClusters)
-	if most > e.affinity.linked && (e.opts.Attributes == nil || most > min(e.affinity.graph.Nodes(), maxMeans)) {
+	if most > e.affinity.linked && (e.opts.Attributes == nil || most > min(e.affinity.graph.Nodes(), attribute.MaxMeans)) {
 		return nil, e.tooManyClusters(most)
 	}
 	e.timed(PhaseSeeds, func() {
@@ -66,13 +68,13 @@ func (e *Engine) runRange(ctx context.Context) (*Result, error) {
 	return best, nil
 }
 
-func (e *Engine) seedsFor(c int) (seeds *partition) {
-	e.schedule.salt = mix(e.opts.Seed + mix(uint64(c)))
+func (e *Engine) seedsFor(c int) (seeds *candidate) {
+	e.schedule.Salt = mix(e.opts.Seed + mix(uint64(c)))
 	e.timed(PhaseSeeds, func() { seeds = e.seeder.given(c) })
 	return seeds
 }
 
-func (e *Engine) completeAndScore(ctx context.Context, seeds *partition, c int) (*Result, float64, error) {
+func (e *Engine) completeAndScore(ctx context.Context, seeds *candidate, c int) (*Result, float64, error) {
 	result, err := e.complete(seeds, c)
 	switch {
 	case err != nil:

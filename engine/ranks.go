@@ -9,7 +9,7 @@ import (
 // rankHistogram counts arcs by rank: between clusters, then inside.
 type rankHistogram [2][rankSteps + 1]int64
 
-func (j *judge) scoreWithWeights(a *affinity, p *partition, lengthByEdges float64) verdict {
+func (j *judge) scoreWithWeights(a *similarities, p *candidate, lengthByEdges float64) verdict {
 	allRanks := j.rankWeights(a, p)
 	// The evidence is that of a correlation r between lying inside and the rank,
 	// whose variance is at most 1/12: -M ln(1 - r^2) / 2.
@@ -28,7 +28,7 @@ func (j *judge) scoreWithWeights(a *affinity, p *partition, lengthByEdges float6
 }
 
 // rankWeights fills j.ranks and j.histograms, and returns the sum of all edges' ranks.
-func (j *judge) rankWeights(a *affinity, p *partition) float64 {
+func (j *judge) rankWeights(a *similarities, p *candidate) float64 {
 	ranks := a.weights.edgeRanks(j.machine)
 	j.histograms = kernels.Zeroed(j.histograms, j.machine.Workers())
 	j.innerRank = kernels.Resize(j.innerRank, len(p.labels))

@@ -73,13 +73,13 @@ func (s *seeder) project(rung int, gamma float64, rule moveRule) {
 
 // score weighs the fit by the effective edges, since a few heavy edges say less
 // than their share of C.
-func (s *seeder) score(p *partition) {
+func (s *seeder) score(p *candidate) {
 	p.length, p.inside = s.describer.length(s.machine, s.affinity.model(s.affinity.effectiveEdges), &p.groups)
 	p.between = p.betweenDensity(s.affinity.total)
 }
 
 // account updates the groups of p for the nodes whose label is not as in s.before.
-func (s *seeder) account(l *level, p *partition) {
+func (s *seeder) account(l *level, p *candidate) {
 	before := s.before
 	s.movers = s.movers[:0]
 	for v, label := range p.labels {
@@ -121,7 +121,7 @@ type movedNode struct {
 	lost, gained float64
 }
 
-func (p *partition) dropEmpty() {
+func (p *candidate) dropEmpty() {
 	if !slices.Contains(p.size, 0) {
 		return
 	}

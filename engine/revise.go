@@ -16,7 +16,7 @@ type reviser struct {
 	foreign   [2][]float64 // by node of a level and of the next: its link to other homes
 	largest   []float64
 	clusters  [2]level
-	carried   partition // of the fragments, by home
+	carried   candidate // of the fragments, by home
 }
 
 // standard is what a split or a merge must achieve.
@@ -29,7 +29,7 @@ type standard struct {
 
 // revise returns seeds made from the earlier clusters: split and merged where
 // that clearly shortens the description, and then improved by moves.
-func (s *seeder) revise() *partition {
+func (s *seeder) revise() *candidate {
 	a, r, p := s.affinity, &s.reviser, &s.chosen
 	s.findFragments()
 	s.carry()
@@ -55,7 +55,7 @@ func (s *seeder) revise() *partition {
 
 // holdOrRestart returns the seeds of a fresh run, unless the earlier clusters
 // are nearly as good by modularity at that run's resolution, before moves and after.
-func (s *seeder) holdOrRestart() *partition {
+func (s *seeder) holdOrRestart() *candidate {
 	const before, after = 1.2, 1.05
 	a, r := s.affinity, &s.reviser
 	fresh := s.fromNothing()
@@ -64,7 +64,7 @@ func (s *seeder) holdOrRestart() *partition {
 	s.trial.labels = append(s.trial.labels[:0], r.carried.labels...)
 	s.trial.copyFrom(&r.carried.groups)
 	s.moveVertices(fresh.resolution)
-	loss := func(p *partition) float64 { return 1 - p.inside + fresh.resolution*p.chanceShare(a.total) }
+	loss := func(p *candidate) float64 { return 1 - p.inside + fresh.resolution*p.chanceShare(a.total) }
 	if loss(&r.carried) <= before*loss(fresh) && loss(&s.trial) <= after*loss(fresh) {
 		s.keepTrial()
 		s.chosen.verdict = s.judge.verdict(a, &s.chosen)
@@ -75,7 +75,7 @@ func (s *seeder) holdOrRestart() *partition {
 // findFragments ties each vertex to its most similar neighbour in its earlier
 // cluster, or a new vertex to its most similar of all, and aggregates the trees.
 func (s *seeder) findFragments() {
-	a, r, earlier := s.affinity, &s.reviser, s.history.labels
+	a, r, earlier := s.affinity, &s.reviser, s.history.Labels
 	s.ladder.reset(a)
 	vertices, n := s.ladder.top(), a.graph.Nodes()
 	vertices.parent, vertices.held = kernels.Resize(vertices.parent, n), kernels.Resize(vertices.held, n)
@@ -105,7 +105,7 @@ func (s *seeder) findFragments() {
 	s.aggregator.aggregate(s.machine, vertices, root, &r.fragments)
 	r.homes = kernels.Resize(r.homes, r.fragments.count())
 	for fragment := range r.homes {
-		r.homes[fragment] = uint32(len(s.history.sizes))
+		r.homes[fragment] = uint32(s.history.Clusters())
 	}
 	for v, fragment := range root {
 		if fragment != nowhere && earlier[v] != nowhere {
@@ -124,7 +124,7 @@ func (s *seeder) carry() {
 	g := &rung.graph
 	g.Starts, g.Ends, g.Neighbors, g.Weights = kernels.Resize(g.Starts, n), kernels.Resize(g.Ends, n), g.Neighbors[:0], g.Weights[:0]
 	p.labels, p.aside = append(p.labels[:0], r.homes...), 0
-	p.reset(len(s.history.sizes) + 1)
+	p.reset(s.history.Clusters() + 1)
 	for v, home := range r.homes {
 		g.Starts[v] = int64(len(g.Neighbors))
 		inner := all.inner[v]
@@ -250,7 +250,7 @@ func (s *seeder) moveVertices(gamma float64) {
 	r, vertices := &s.reviser, s.ladder.levels[0]
 	// A vertex's link to its home holds it only if that home is still in one cluster.
 	const unseen, divided = nowhere, nowhere - 1
-	s.before = kernels.Resize(s.before, len(s.history.sizes)+1)
+	s.before = kernels.Resize(s.before, s.history.Clusters()+1)
 	for home := range s.before {
 		s.before[home] = unseen
 	}
@@ -261,7 +261,7 @@ func (s *seeder) moveVertices(gamma float64) {
 			s.before[home] = divided
 		}
 	}
-	for v, home := range s.history.labels {
+	for v, home := range s.history.Labels {
 		if home != nowhere && s.before[home] == divided {
 			vertices.held[v] = 0
 		}

@@ -3,11 +3,12 @@ package engine
 import (
 	"math"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/track"
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
-// partition labels each vertex with a cluster, or with nowhere.
-type partition struct {
+// candidate labels each vertex with a cluster, or with nowhere.
+type candidate struct {
 	labels []uint32
 	groups
 	length     float64
@@ -23,11 +24,11 @@ type partition struct {
 	rule  moveRule
 }
 
-// seeder finds the partition U0 that the fuzzy rounds start from, and so c.
+// seeder finds the candidate U0 that the fuzzy rounds start from, and so c.
 type seeder struct {
 	machine  *kernels.Machine
 	opts     *Options
-	affinity *affinity
+	affinity *similarities
 
 	mover      mover
 	aggregator aggregator
@@ -35,10 +36,10 @@ type seeder struct {
 	judge      judge
 	merger     merger
 	reviser    reviser
-	history    *history // nil unless an earlier result is revised
+	history    *track.History // nil unless an earlier result is revised
 
 	ladder        ladder
-	chosen, trial partition
+	chosen, trial candidate
 	plans         []mergePlan
 	curve         []Score
 	levels        []Level
@@ -49,11 +50,11 @@ type seeder struct {
 	movers []movedNode
 	// What the parallel loop in hand works on.
 	level     *level
-	accounted *partition
+	accounted *candidate
 	worth     func(size, volume, inner float64) float64
 }
 
-func (s *seeder) start(a *affinity) {
+func (s *seeder) start(a *similarities) {
 	s.affinity, s.curve, s.levels, s.steps, s.ground = a, nil, nil, 0, 0
 }
 
@@ -64,14 +65,14 @@ func (s *seeder) release() {
 }
 
 // automatic returns the seeds of the c that the graph bears out best.
-func (s *seeder) automatic() *partition {
+func (s *seeder) automatic() *candidate {
 	if s.history != nil {
 		return s.revise()
 	}
 	return s.fromNothing()
 }
 
-func (s *seeder) fromNothing() *partition {
+func (s *seeder) fromNothing() *candidate {
 	a := s.affinity
 	s.chosen.length, s.chosen.verdict, s.chosen.depth = math.Inf(1), verdict{}, 0
 	if !a.weightsOnly && s.chooseRung() {
@@ -107,7 +108,7 @@ func (s *seeder) trialIsProven() bool {
 }
 
 // tryResolution leaves in s.trial the clusters of greatest modularity at gamma, judged.
-func (s *seeder) tryResolution(gamma float64) *partition {
+func (s *seeder) tryResolution(gamma float64) *candidate {
 	s.maximizeModularity(gamma)
 	s.trial.verdict = s.judge.verdict(s.affinity, &s.trial)
 	return &s.trial

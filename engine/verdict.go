@@ -25,7 +25,7 @@ type verdict struct {
 
 func (v verdict) significant() bool { return v.length < -1e-6 || v.proven > 0 || v.heavyInside }
 
-// convincing reports whether most of the partition is more than chance.
+// convincing reports whether most of the candidate is more than chance.
 func (v verdict) convincing() bool { return v.length < -1e-6 && v.proven > 0.5 }
 
 // judge gives verdicts.
@@ -42,7 +42,7 @@ type judge struct {
 }
 
 // verdict ranks the weights only if the edges alone do not convince.
-func (j *judge) verdict(a *affinity, p *partition) verdict {
+func (j *judge) verdict(a *similarities, p *candidate) verdict {
 	j.countEdges(a, p)
 	byEdges := j.score(a, noEvidence)
 	if byEdges.convincing() || !a.weights.vary {
@@ -52,14 +52,14 @@ func (j *judge) verdict(a *affinity, p *partition) verdict {
 }
 
 // weighedVerdict always counts the evidence in the weights, which must vary.
-func (j *judge) weighedVerdict(a *affinity, p *partition) verdict {
+func (j *judge) weighedVerdict(a *similarities, p *candidate) verdict {
 	j.countEdges(a, p)
 	return j.scoreWithWeights(a, p, j.score(a, noEvidence).length)
 }
 
 func noEvidence(_, _ float64) float64 { return 0 }
 
-func (j *judge) score(a *affinity, weightEvidence func(edges, ranks float64) float64) verdict {
+func (j *judge) score(a *similarities, weightEvidence func(edges, ranks float64) float64) verdict {
 	g, n, arcs := &j.counted, float64(a.linked), 2*a.edges()
 	model := blockModel{vertices: n, edges: a.edges(), fitEdges: a.edges(), total: arcs}
 	totals := j.sums.over(j.machine, g.count(), 256, func(_ *kernels.Worker, from, to int) (chunk sums) {
@@ -80,7 +80,7 @@ func (j *judge) score(a *affinity, weightEvidence func(edges, ranks float64) flo
 	}
 }
 
-func (j *judge) countEdges(a *affinity, p *partition) {
+func (j *judge) countEdges(a *similarities, p *candidate) {
 	n := len(p.labels)
 	j.inner = kernels.Resize(j.inner, n)
 	j.machine.For(n, 4*a.graph.Batch(), func(_ *kernels.Worker, from, to int) {

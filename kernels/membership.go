@@ -44,6 +44,9 @@ type Model struct {
 	BarSlope float32
 }
 
+// Degree returns the number of edges of v.
+func (m *Model) Degree(v uint32) float32 { return float32(m.Graph.Ends[v] - m.Graph.Starts[v]) }
+
 // Grades are the clusters that one vertex belongs to, in no useful order.
 type Grades struct {
 	Clusters []uint32

@@ -1,4 +1,4 @@
-package engine
+package attribute
 
 import (
 	"math"
@@ -7,21 +7,16 @@ import (
 
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // features is the attributes as a sparse matrix, by vertex or by feature.
-type features struct {
-	bounds []int
-	cells  []feature
-}
+type features = lists.Lists[feature]
 
 type feature struct {
 	index uint32
 	value float32
 }
-
-func (f *features) rows() int           { return len(f.bounds) - 1 }
-func (f *features) row(i int) []feature { return f.cells[f.bounds[i]:f.bounds[i+1]] }
 
 // featuresOf gives a numeric attribute one standardised column, and each other
 // class a column of tf-idf. Each of the two parts of a row has a length of about 1.
@@ -53,7 +48,7 @@ func featuresOf(attributes *sparse.Attributes, vertices int) (f *features, colum
 		}
 	}
 
-	f = &features{bounds: make([]int, 1, vertices+1)}
+	f = &features{Offsets: make([]int, 1, vertices+1)}
 	for v := range uint32(vertices) {
 		isNumeric := func(entry sparse.ClassCount) bool { return list[classes[entry.Class].Attribute].Kind == sparse.Numeric }
 		var squares float32
@@ -68,10 +63,10 @@ func featuresOf(attributes *sparse.Attributes, vertices int) (f *features, colum
 				length = float32(numeric)
 			}
 			if cell.value != 0 && length > 0 {
-				f.cells = append(f.cells, feature{cell.index, damped(entry.Count) * cell.value / float32(math.Sqrt(float64(length)))})
+				f.Items = append(f.Items, feature{cell.index, damped(entry.Count) * cell.value / float32(math.Sqrt(float64(length)))})
 			}
 		}
-		f.bounds = append(f.bounds, len(f.cells))
+		f.Offsets = append(f.Offsets, len(f.Items))
 	}
 	return f, columns
 }
@@ -93,30 +88,22 @@ func standardised(ranges []sparse.Class, members []float64) []float32 {
 	return scores
 }
 
-func (f *features) transposed(columns int) *features {
-	t := &features{bounds: make([]int, columns+2), cells: make([]feature, len(f.cells))}
-	for _, cell := range f.cells {
-		t.bounds[cell.index+2]++
-	}
-	for i := 2; i < len(t.bounds); i++ {
-		t.bounds[i] += t.bounds[i-1]
-	}
-	for i := range f.rows() {
-		for _, cell := range f.row(i) {
-			t.cells[t.bounds[cell.index+1]] = feature{uint32(i), cell.value}
-			t.bounds[cell.index+1]++
+func transposed(f *features, columns int) *features {
+	return lists.Grouped(columns, func(add func(uint32, feature)) {
+		for i := range uint32(f.Groups()) {
+			for _, cell := range f.Of(i) {
+				add(cell.index, feature{i, cell.value})
+			}
 		}
-	}
-	t.bounds = t.bounds[:columns+1]
-	return t
+	})
 }
 
-// times sets out to f times d.
-func (f *features) times(m *kernels.Machine, d, out *kernels.Dense) {
-	out.Reset(f.rows(), d.Columns)
-	m.For(f.rows(), 64, func(_ *kernels.Worker, from, to int) {
+// multiply sets out to f times d.
+func multiply(m *kernels.Machine, f *features, d, out *kernels.Dense) {
+	out.Reset(f.Groups(), d.Columns)
+	m.For(f.Groups(), 64, func(_ *kernels.Worker, from, to int) {
 		for i := from; i < to; i++ {
-			for _, cell := range f.row(i) {
+			for _, cell := range f.Of(uint32(i)) {
 				kernels.AddScaled(cell.value, d.Row(int(cell.index)), out.Row(i))
 			}
 		}

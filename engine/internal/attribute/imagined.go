@@ -1,32 +1,33 @@
-package engine
+package attribute
 
 import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
+	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
-// extend adds the imagined edges.
-func (b *blender) extend(gains []float64, proof verdict) {
+// extend adds the imagined edges. Each weighs as many mean edges as the gain per
+// described vertex is worth, at the nats that one edge tells.
+func (b *Blender) extend(gain, perEdge float64) {
 	const mostEdges = 1000
-	n, own := b.edges.graph.Nodes(), &b.edges.graph
+	n, own := b.edges.Nodes(), &b.edges.Graph
 	described := make([]bool, n)
 	var count float64
 	for v := range described {
 		described[v] = slices.ContainsFunc(b.model.row(uint32(v)), func(entry sparse.ClassCount) bool { return b.model.used(&b.model.classes[entry.Class]) })
-		count += float64(indicator(described[v]))
+		count += float64(arrays.Indicator(described[v]))
 	}
 	weight := float64(kernels.Unit)
 	if arcs := float64(len(own.Neighbors)); arcs > 0 {
-		worth := min(floats.Sum(gains)/count/max(proof.perEdge, 1e-9), mostEdges)
-		weight = math.Ceil(worth * b.edges.total / arcs)
+		worth := min(gain/count/max(perEdge, 1e-9), mostEdges)
+		weight = math.Ceil(worth * b.edges.Total / arcs)
 	}
 
-	g := &b.extended.graph
+	g := &b.extended.Graph
 	g.Starts, g.Ends = kernels.Zeroed(g.Starts, n), kernels.Zeroed(g.Ends, n)
 	g.Neighbors, g.Weights = slices.Grow(g.Neighbors[:0], len(own.Neighbors)+n), slices.Grow(g.Weights[:0], len(own.Neighbors)+n)
 	for v := range n {
@@ -38,27 +39,27 @@ func (b *blender) extend(gains []float64, proof verdict) {
 		}
 		g.Ends[v] = int64(len(g.Neighbors))
 	}
-	b.extended.sumRows(b.machine)
+	b.extended.SumRows(b.machine)
 }
 
-// guess fits the classes to U and writes the pull of each imagined neighbour. A
+// prior fits the classes to U and writes the pull of each imagined neighbour. A
 // core vertex counts with the weight A, and a boundary vertex with Q times its
 // membership.
-func (b *blender) guess(pulls []kernels.Pull) {
-	b.voteRoughly()
+func (b *Blender) prior(u *fuzzy.Table, pulls []kernels.Pull) {
+	b.voteRoughly(u)
 	b.model.count(b.votes, b.clusters)
 	b.model.findOdds()
-	b.guessers = kernels.Resize(b.guessers, b.machine.Workers())
-	for i := range b.guessers {
-		g := &b.guessers[i]
+	b.posteriors = kernels.Resize(b.posteriors, b.machine.Workers())
+	for i := range b.posteriors {
+		g := &b.posteriors[i]
 		g.place, g.candidates = kernels.Zeroed(g.place, b.clusters), g.candidates[:0]
 	}
-	b.vertices = identity(b.vertices, len(pulls))
-	b.machine.For(len(pulls), min(64, b.edges.graph.Batch()), func(w *kernels.Worker, from, to int) {
-		g := &b.guessers[w.Index]
+	b.vertices = arrays.Identity(b.vertices, len(pulls))
+	b.machine.For(len(pulls), min(64, b.edges.Batch()), func(w *kernels.Worker, from, to int) {
+		g := &b.posteriors[w.Index]
 		var links *kernels.Rows
 		if b.clusters > fewClusters {
-			links = w.Links(&b.edges.graph, b.hard.labels, b.vertices[from:to], b.clusters+1)
+			links = w.Links(&b.edges.Graph, b.hard.Labels, b.vertices[from:to], b.clusters+1)
 		}
 		for v := from; v < to; v++ {
 			if links != nil {
@@ -77,27 +78,27 @@ func (b *blender) guess(pulls []kernels.Pull) {
 	})
 }
 
-func (b *blender) voteRoughly() {
-	t := &b.optimizer.table
-	b.readStrongest()
-	var spare row
+func (b *Blender) voteRoughly(u *fuzzy.Table) {
+	b.readStrongest(u)
+	var spare fuzzy.Row
 	var cores, uppers int
 	for v := range uint32(len(b.votes)) {
-		r := t.rowOf(v, &spare)
-		cores, uppers = cores+indicator(r.core()), uppers+int(r.upper)
+		r := u.Row(v, &spare)
+		cores, uppers = cores+arrays.Indicator(r.Core()), uppers+len(r.InUpper())
 	}
 	// Without cores, A and Q are 0 and nothing would count.
 	cores = max(cores, uppers/20, 1)
 	accuracy, quality := float32(cores)/float32(max(uppers, 1)), float32(cores)/float32(len(b.votes))
 	b.sizes = kernels.Zeroed(b.sizes, b.clusters)
 	for v := range b.votes {
-		r, vote := t.rowOf(uint32(v), &spare), &b.votes[v]
+		r, vote := u.Row(uint32(v), &spare), &b.votes[v]
 		*vote = kernels.Pull{}
-		for i, member := range r.inUpper() {
-			if vote.Clusters[i], vote.Weights[i] = member.cluster, quality*member.degree; r.core() {
+		for i, member := range r.InUpper() {
+			vote.Clusters[i], vote.Weights[i] = member.Cluster, quality*member.Degree
+			if r.Core() {
 				vote.Weights[i] = accuracy
 			}
-			b.sizes[member.cluster] += member.degree / float32(len(b.votes))
+			b.sizes[member.Cluster] += member.Degree / float32(len(b.votes))
 		}
 	}
 }

@@ -1,9 +1,10 @@
-package engine
+package attribute
 
 import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/affinity"
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
@@ -14,7 +15,7 @@ const dimensions = 64
 // randomised subspace iteration, and averages them over each vertex's surroundings.
 type embedder struct {
 	machine           *kernels.Machine
-	edges             *affinity
+	edges             *affinity.Graph
 	byVertex, byIndex *features
 	basis, step, next kernels.Dense
 }
@@ -22,7 +23,7 @@ type embedder struct {
 // project finds the unsmoothed embedding.
 func (e *embedder) project(random *rand.Rand, out *kernels.Dense) {
 	const iterations = 6
-	columns := e.byIndex.rows()
+	columns := e.byIndex.Groups()
 	e.basis.Reset(columns, min(columns, dimensions))
 	for i := range e.basis.Values {
 		e.basis.Values[i] = float32(random.NormFloat64())
@@ -30,19 +31,19 @@ func (e *embedder) project(random *rand.Rand, out *kernels.Dense) {
 	orthonormalize(e.machine, &e.basis)
 	if columns > dimensions { // otherwise the basis spans them all already
 		for range iterations {
-			e.byVertex.times(e.machine, &e.basis, out)
+			multiply(e.machine, e.byVertex, &e.basis, out)
 			subtractMean(out)
-			e.byIndex.times(e.machine, out, &e.basis)
+			multiply(e.machine, e.byIndex, out, &e.basis)
 			orthonormalize(e.machine, &e.basis)
 		}
 	}
-	e.byVertex.times(e.machine, &e.basis, out)
+	multiply(e.machine, e.byVertex, &e.basis, out)
 }
 
 // smooth sets out to the mean of d over where a walk is after 0 to hops steps.
 // A step follows C or stays, and shuns hubs by the root of their degree.
 func (e *embedder) smooth(d *kernels.Dense, hops int, out *kernels.Dense) {
-	g := &e.edges.graph
+	g := &e.edges.Graph
 	for _, m := range []*kernels.Dense{out, &e.step} {
 		m.Reset(d.Rows, d.Columns)
 		copy(m.Values, d.Values)
@@ -53,7 +54,7 @@ func (e *embedder) smooth(d *kernels.Dense, hops int, out *kernels.Dense) {
 		e.machine.For(d.Rows, g.Batch(), func(_ *kernels.Worker, from, to int) {
 			for v := from; v < to; v++ {
 				neighbors, weights := g.Row(uint32(v))
-				row, sum, perWeight := e.next.Row(v), appeal(uint32(v)), float32(float64(len(neighbors))/e.edges.strength[v])
+				row, sum, perWeight := e.next.Row(v), appeal(uint32(v)), float32(float64(len(neighbors))/e.edges.Strength[v])
 				kernels.AddScaled(sum, e.step.Row(v), row)
 				for k, neighbor := range neighbors {
 					share := weights[k] * perWeight * appeal(neighbor)

@@ -1,12 +1,14 @@
-package engine
+package attribute
 
 import (
 	"cmp"
 	"math"
 	"slices"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/score"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
+	"github.com/penumbra-graph/penumbra/sparse/lists"
 )
 
 // classModel is formula (15): each cluster's share in each equivalence class,
@@ -24,9 +26,8 @@ type classModel struct {
 	// The classes of vertex v are rows[rowBounds[v]:rowBounds[v+1]].
 	rowBounds []int
 	rows      []sparse.ClassCount
-	// The members of a class lie in members from its first to the next one's.
-	members []member
-	shares  []clusterShare
+	members   *lists.Lists[member] // by class
+	shares    []clusterShare
 	// beta is infinite for an attribute that tells no clusters apart.
 	beta        []float64
 	information []float64   // by attribute: the nats that describe it without clusters
@@ -38,7 +39,6 @@ type classInfo struct {
 	attribute        int
 	pi, sign         float64
 	signed, perCount float32 // the sign, and 1 / (beta pi)
-	firstMember      int
 	// Its clusters are shares[firstShare:][:clusters], in rising order.
 	firstShare, clusters int
 	favourite            clusterShare // the cluster with most of it
@@ -57,7 +57,7 @@ type clusterShare struct {
 func (m *classModel) index(attributes *sparse.Attributes, vertices int) {
 	own := attributes.Classes()
 	m.beta = kernels.Resize(m.beta, len(attributes.List()))
-	m.classes = kernels.Zeroed(m.classes, len(own)+len(m.beta)+1) // the last ends the members
+	m.classes = kernels.Zeroed(m.classes, len(own)+len(m.beta))
 	m.rows, m.rowBounds = m.rows[:0], append(m.rowBounds[:0], 0)
 	for v := range uint32(vertices) {
 		row, total := attributes.Of(v), float32(0)
@@ -73,31 +73,27 @@ func (m *classModel) index(attributes *sparse.Attributes, vertices int) {
 
 	for _, entry := range m.rows {
 		m.classes[entry.Class].pi += float64(entry.Count)
-		m.classes[entry.Class].firstMember++
 	}
-	members := 0
 	m.information = kernels.Zeroed(m.information, len(m.beta))
 	for f := range m.classes {
 		class := &m.classes[f]
-		members += class.firstMember
-		class.firstMember, class.attribute, class.sign = members, f-len(own), -1
+		class.attribute, class.sign = f-len(own), -1
 		if f < len(own) {
 			class.attribute, class.sign = own[f].Attribute, 1
 			count, total := class.pi, m.classes[len(own)+class.attribute].pi
 			class.pi = count / total
-			m.information[class.attribute] -= xLogRatio(count, total)
+			m.information[class.attribute] -= score.XLogRatio(count, total)
 		} else {
 			class.pi = 1
 		}
 	}
-	m.members = kernels.Resize(m.members, members)
-	for v := vertices - 1; v >= 0; v-- {
-		for _, entry := range m.row(uint32(v)) {
-			class := &m.classes[entry.Class]
-			class.firstMember--
-			m.members[class.firstMember] = member{uint32(v), entry.Count}
+	m.members = lists.Grouped(len(m.classes), func(add func(uint32, member)) {
+		for v := range uint32(vertices) {
+			for _, entry := range m.row(v) {
+				add(entry.Class, member{v, entry.Count})
+			}
 		}
-	}
+	})
 }
 
 // damped discounts a word that comes again, as it is little fresh evidence.
@@ -112,10 +108,6 @@ func (m *classModel) row(v uint32) []sparse.ClassCount {
 	return m.rows[m.rowBounds[v]:m.rowBounds[v+1]]
 }
 
-func (m *classModel) membersOf(f int) []member {
-	return m.members[m.classes[f].firstMember:m.classes[f+1].firstMember]
-}
-
 func (m *classModel) sharesOf(class *classInfo) []clusterShare {
 	return m.shares[class.firstShare:][:class.clusters]
 }
@@ -124,8 +116,8 @@ func (m *classModel) used(class *classInfo) bool { return !math.IsInf(m.beta[cla
 
 // eachClass visits the classes in parallel.
 func (m *classModel) eachClass(visit func(w *kernels.Worker, f int, class *classInfo)) {
-	classes := len(m.classes) - 1
-	m.machine.For(classes, 1+int(4096*int64(classes)/int64(len(m.members)+1)), func(w *kernels.Worker, from, to int) {
+	classes := len(m.classes)
+	m.machine.For(classes, 1+int(4096*int64(classes)/int64(len(m.members.Items)+1)), func(w *kernels.Worker, from, to int) {
 		for f := from; f < to; f++ {
 			visit(w, f, &m.classes[f])
 		}
@@ -136,9 +128,9 @@ func (m *classModel) eachClass(visit func(w *kernels.Worker, f int, class *class
 // weights, of its entry in votes.
 func (m *classModel) count(votes []kernels.Pull, clusters int) {
 	room := 0
-	for f := range len(m.classes) - 1 {
+	for f := range len(m.classes) {
 		m.classes[f].firstShare = room
-		room += min(clusters, kernels.MaxMemberships*len(m.membersOf(f)))
+		room += min(clusters, kernels.MaxMemberships*len(m.members.Of(uint32(f))))
 	}
 	m.shares, m.tallies = kernels.Resize(m.shares, room), kernels.Resize(m.tallies, m.machine.Workers())
 	for i := range m.tallies {
@@ -146,7 +138,7 @@ func (m *classModel) count(votes []kernels.Pull, clusters int) {
 	}
 	m.eachClass(func(w *kernels.Worker, f int, class *classInfo) {
 		tally, shares := m.tallies[w.Index], m.shares[class.firstShare:][:0]
-		for _, of := range m.membersOf(f) {
+		for _, of := range m.members.Of(uint32(f)) {
 			vote := &votes[of.vertex]
 			for i := 0; i < kernels.MaxMemberships && vote.Weights[i] > 0; i++ {
 				cluster, weight := vote.Clusters[i], float32(of.count*vote.Weights[i])
@@ -156,7 +148,7 @@ func (m *classModel) count(votes []kernels.Pull, clusters int) {
 				tally[cluster] += weight
 			}
 		}
-		if kernels.MaxMemberships*min(len(shares), len(m.membersOf(f))) >= clusters { // list them all, to be found without a search
+		if kernels.MaxMemberships*min(len(shares), len(m.members.Of(uint32(f)))) >= clusters { // list them all, to be found without a search
 			shares = shares[:clusters]
 			for i := range shares {
 				shares[i].cluster = uint32(i)
@@ -179,14 +171,14 @@ func betaAt(step int) float64 { return math.Ldexp(1, 2*step-2) }
 // chooseSmoothing sets each beta to the one under which the counts are likeliest,
 // and returns each attribute's gain: the nats that the clusters save in describing it.
 func (m *classModel) chooseSmoothing() []float64 {
-	m.gains = kernels.Zeroed(m.gains, len(m.classes)-1)
+	m.gains = kernels.Zeroed(m.gains, len(m.classes))
 	m.eachClass(func(_ *kernels.Worker, f int, class *classInfo) {
 		for step := range betaSteps {
 			prior := betaAt(step) * class.pi
-			base, logPrior := logGamma(prior), math.Log(prior)
+			base, logPrior := score.LogGamma(prior), math.Log(prior)
 			for _, share := range m.sharesOf(class) {
 				if n := float64(share.count); n != 0 && n != 1 { // which gain nothing
-					m.gains[f][step] += class.sign * (logGamma(prior+n) - base - n*logPrior)
+					m.gains[f][step] += class.sign * (score.LogGamma(prior+n) - base - n*logPrior)
 				}
 			}
 		}
@@ -204,7 +196,7 @@ func (m *classModel) chooseSmoothing() []float64 {
 		cost := min(math.Log(betaSteps*float64(len(m.beta))), m.information[attribute]/4)
 		m.beta[attribute] = math.Inf(1)
 		for step, gain := range gains {
-			if gain-cost > best[attribute]+roundingNoise && cost > 0 {
+			if gain-cost > best[attribute]+1e-9 && cost > 0 {
 				best[attribute], m.beta[attribute] = gain-cost, betaAt(step)
 			}
 		}
@@ -215,13 +207,15 @@ func (m *classModel) chooseSmoothing() []float64 {
 // findOdds turns the counts into log odds.
 func (m *classModel) findOdds() {
 	m.eachClass(func(_ *kernels.Worker, _ int, class *classInfo) {
-		if class.favourite = (clusterShare{}); !m.used(class) {
+		class.favourite = clusterShare{}
+		if !m.used(class) {
 			return
 		}
 		class.signed, class.perCount = float32(class.sign), float32(1/(m.beta[class.attribute]*class.pi))
 		shares := m.sharesOf(class)
 		for i := range shares {
-			if shares[i].odds = class.odds(shares[i].count); shares[i].odds > class.favourite.odds {
+			shares[i].odds = class.odds(shares[i].count)
+			if shares[i].odds > class.favourite.odds {
 				class.favourite = shares[i]
 			}
 		}

@@ -1,15 +1,19 @@
-package engine
+package attribute
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/affinity"
+	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
+	"github.com/penumbra-graph/penumbra/engine/internal/partition"
 	"github.com/penumbra-graph/penumbra/kernels"
+	"github.com/penumbra-graph/penumbra/sparse"
 )
 
-// maxMeans is the most clusters that k-means is tried with; it costs n times c.
-const maxMeans = kernels.DenseTile
+// MaxMeans is the most clusters that k-means is tried with; it costs n times c.
+const MaxMeans = kernels.DenseTile
 
 // sampledRows are enough to fit that many centres.
 const sampledRows = 4096
@@ -17,13 +21,14 @@ const sampledRows = 4096
 // farHops is how far the attributes are averaged along the edges. On a denser
 // graph, fewer hops reach as many vertices.
 func (k *means) farHops() int {
-	return int(min(max(24*float64(k.edges.linked)/max(k.edges.edges(), 1), 3), 12))
+	return int(min(max(24*float64(k.edges.Linked)/max(k.edges.Edges(), 1), 3), 12))
 }
 
 // means proposes seeds by k-means on embeddings of the attributes.
 type means struct {
 	embedder
-	opts       *Options
+	attributes *sparse.Attributes
+	seed       uint64
 	projected  kernels.Dense
 	embeddings map[int]*kernels.Dense // by hops
 
@@ -32,17 +37,17 @@ type means struct {
 	distance              []float32
 }
 
-func (k *means) reset(m *kernels.Machine, opts *Options, edges *affinity) {
-	k.machine, k.opts, k.edges = m, opts, edges
+func (k *means) reset(m *kernels.Machine, edges *affinity.Graph, attributes *sparse.Attributes, seed uint64) {
+	k.machine, k.edges, k.attributes, k.seed = m, edges, attributes, seed
 	k.byVertex, k.embeddings = nil, map[int]*kernels.Dense{}
 }
 
 func (k *means) embedding(hops int) *kernels.Dense {
 	if k.byVertex == nil {
 		var columns int
-		k.byVertex, columns = featuresOf(k.opts.Attributes, k.edges.graph.Nodes())
-		k.byIndex = k.byVertex.transposed(max(columns, 1))
-		k.project(rand.New(rand.NewPCG(k.opts.Seed, 0)), &k.projected)
+		k.byVertex, columns = featuresOf(k.attributes, k.edges.Nodes())
+		k.byIndex = transposed(k.byVertex, max(columns, 1))
+		k.project(rand.New(rand.NewPCG(k.seed, 0)), &k.projected)
 	}
 	if k.embeddings[hops] == nil {
 		k.embeddings[hops] = new(kernels.Dense)
@@ -54,23 +59,24 @@ func (k *means) embedding(hops int) *kernels.Dense {
 // cluster returns labels from the best of several runs on a sample. A vertex with
 // neither edges nor attributes is nowhere.
 func (k *means) cluster(labels []uint32, hops, c, restarts int) []uint32 {
-	points, random := k.embedding(hops), rand.New(rand.NewPCG(k.opts.Seed, uint64(c)))
+	points, random := k.embedding(hops), rand.New(rand.NewPCG(k.seed, uint64(c)))
 	k.sample.Reset(min(points.Rows, sampledRows), points.Columns)
 	for i := range k.sample.Rows {
-		copy(k.sample.Row(i), points.Row(sampleIndex(i, points.Rows, sampledRows)))
+		copy(k.sample.Row(i), points.Row(arrays.SampleIndex(i, points.Rows, sampledRows)))
 	}
 	least := math.Inf(1)
 	for range restarts {
 		k.spreadCentres(c, random)
-		if spread := k.iterate(); spread < least {
+		spread := k.iterate()
+		if spread < least {
 			least, k.best, k.centres = spread, k.centres, k.best
 		}
 	}
 	k.assign(points, &k.best)
 	labels = append(labels[:0], k.nearest...)
 	for v := range labels {
-		if k.edges.strength[v] == 0 && len(k.opts.Attributes.Of(uint32(v))) == 0 {
-			labels[v] = nowhere
+		if k.edges.Strength[v] == 0 && len(k.attributes.Of(uint32(v))) == 0 {
+			labels[v] = partition.Nowhere
 		}
 	}
 	return labels
@@ -113,9 +119,10 @@ func (k *means) iterate() float64 {
 	const rounds, settled = 40, 1e-4
 	spread := k.assign(&k.sample, &k.centres)
 	for range rounds {
-		var sizes [maxMeans]float32
+		var sizes [MaxMeans]float32
 		for _, cluster := range k.nearest {
-			if sizes[cluster]++; sizes[cluster] == 1 {
+			sizes[cluster]++
+			if sizes[cluster] == 1 {
 				clear(k.centres.Row(int(cluster)))
 			}
 		}
@@ -123,7 +130,8 @@ func (k *means) iterate() float64 {
 			kernels.AddScaled(1/sizes[cluster], k.sample.Row(point), k.centres.Row(int(cluster)))
 		}
 		before := spread
-		if spread = k.assign(&k.sample, &k.centres); spread >= before*(1-settled) {
+		spread = k.assign(&k.sample, &k.centres)
+		if spread >= before*(1-settled) {
 			break
 		}
 	}

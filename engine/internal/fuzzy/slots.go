@@ -1,4 +1,4 @@
-package engine
+package fuzzy
 
 import (
 	"sync/atomic"
@@ -31,21 +31,21 @@ func (s *rowSupply) reset(vertices, workers int) {
 }
 
 // reserveRows makes room for so many more vertices to draw a row. Most never do.
-func (o *optimizer) reserveRows(vertices int) {
-	t, s, linked := &o.table, &o.supply, o.affinity.linked
+func (o *Optimizer) reserveRows(vertices int) {
+	t, s, linked := o.table, &o.supply, o.graph.Linked
 	drawn, slack := int(s.drawn.Load()), len(s.blocks)*rowBlock
 	if needed := min(drawn+vertices, linked) + slack; needed > len(t.rows) {
 		// The vertices so far tell how many will.
 		expected := vertices + int(1.2*float64(drawn)*float64(linked)/float64(min(max(s.visits, slack), linked)))
 		rows := min(max(needed, len(t.rows)*3/2, expected), linked+slack)
-		t.rows, o.pulls = kernels.Extend(t.rows, rows), kernels.Extend(o.pulls, t.clusters+rows)
+		t.rows, o.pulls = kernels.Extend(t.rows, rows), kernels.Extend(o.pulls, t.Clusters+rows)
 		o.model.Pulls = o.pulls
 	}
 	s.visits += vertices
 }
 
 // rowSlot returns the slot of v's own row, which it draws on first need.
-func (o *optimizer) rowSlot(v uint32, worker int) uint32 {
+func (o *Optimizer) rowSlot(v uint32, worker int) uint32 {
 	s := &o.supply
 	if s.own[v] == 0 {
 		block := &s.blocks[worker]
@@ -53,8 +53,15 @@ func (o *optimizer) rowSlot(v uint32, worker int) uint32 {
 			block.end = s.drawn.Add(rowBlock)
 			block.next = block.end - rowBlock
 		}
-		s.own[v] = uint32(o.table.clusters) + block.next
+		s.own[v] = uint32(o.table.Clusters) + block.next
 		block.next++
 	}
 	return s.own[v]
+}
+
+// ownRow gives v a row of its own, outside a sweep.
+func (o *Optimizer) ownRow(v uint32) *Row {
+	o.reserveRows(1)
+	o.table.slot[v] = o.rowSlot(v, 0)
+	return o.table.Row(v, nil)
 }

@@ -1,8 +1,9 @@
-package engine
+package fuzzy
 
 import (
 	"math"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/partition"
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
@@ -57,43 +58,43 @@ const (
 )
 
 // updateCentres computes the centres from U, and from them every pull and reach.
-func (o *optimizer) updateCentres() {
-	n, c := len(o.table.slot), o.table.clusters
-	o.tallies = kernels.Resize(o.tallies, max(1, min(o.machine.Workers(), n/tallyBlock, 4*n/(c+1))))
-	kernels.ForWith(o.machine, len(o.tallies), 1, o, (*optimizer).tallyMembers)
-	kernels.ForWith(o.machine, c, tallyBlock, o, (*optimizer).placeCentres)
-	kernels.ForWith(o.machine, len(o.tallies), 1, o, (*optimizer).tallyPulls)
+func (o *Optimizer) updateCentres(m *kernels.Machine) {
+	n, c := len(o.table.slot), o.table.Clusters
+	o.tallies = kernels.Resize(o.tallies, max(1, min(m.Workers(), n/tallyBlock, 4*n/(c+1))))
+	kernels.ForWith(m, len(o.tallies), 1, o, (*Optimizer).tallyMembers)
+	kernels.ForWith(m, c, tallyBlock, o, (*Optimizer).placeCentres)
+	kernels.ForWith(m, len(o.tallies), 1, o, (*Optimizer).tallyPulls)
 	for cluster := range c {
 		var shared int64
 		for _, part := range o.tallies {
 			shared += part.clusters[cluster].reach
 		}
 		o.reach[cluster] += float64(shared) / tallyScale
-		o.model.Reach[cluster] = float32(o.reach[cluster] / o.affinity.total)
+		o.model.Reach[cluster] = float32(o.reach[cluster] / o.graph.Total)
 	}
 }
 
-func (o *optimizer) tallyMembers(_ *kernels.Worker, part, _ int) {
-	t, strength := &o.table, o.affinity.strength
-	sums, shared := kernels.Zeroed(o.tallies[part].clusters, t.clusters), o.tallies[part].shared[:0]
+func (o *Optimizer) tallyMembers(_ *kernels.Worker, part, _ int) {
+	t, strength := o.table, o.graph.Strength
+	sums, shared := kernels.Zeroed(o.tallies[part].clusters, t.Clusters), o.tallies[part].shared[:0]
 	for first := part * tallyBlock; first < len(t.slot); first += len(o.tallies) * tallyBlock {
 		for v := uint32(first); v < uint32(min(first+tallyBlock, len(t.slot))); v++ {
 			if slot := t.slot[v]; t.plain(v) {
 				sums[slot].plain += int64(strength[v] * tallyScale)
 				sums[slot].coreSize++
-			} else if slot != nowhere {
+			} else if slot != partition.Nowhere {
 				shared = append(shared, v)
 			}
 		}
 	}
 	for _, v := range shared {
-		r, own := t.rowOf(v, nil), strength[v]*tallyScale
-		for i, member := range r.all() {
-			sum := &sums[member.cluster]
-			sum.mass += int64(float64(member.degree) * own)
+		r, own := t.Row(v, nil), strength[v]*tallyScale
+		for i, member := range r.All() {
+			sum := &sums[member.Cluster]
+			sum.mass += int64(float64(member.Degree) * own)
 			switch {
 			case i >= int(r.upper):
-			case r.core():
+			case r.Core():
 				sum.core, sum.coreSize = sum.core+int64(own), sum.coreSize+1
 			default:
 				sum.boundary, sum.boundarySize = sum.boundary+int64(o.raise(r, i)*own), sum.boundarySize+1
@@ -104,7 +105,7 @@ func (o *optimizer) tallyMembers(_ *kernels.Worker, part, _ int) {
 }
 
 // placeCentres sets the centres, and the pull and reach of the plain vertices.
-func (o *optimizer) placeCentres(_ *kernels.Worker, from, to int) {
+func (o *Optimizer) placeCentres(_ *kernels.Worker, from, to int) {
 	for cluster := from; cluster < to; cluster++ {
 		var all clusterTally
 		for _, part := range o.tallies {
@@ -113,7 +114,7 @@ func (o *optimizer) placeCentres(_ *kernels.Worker, from, to int) {
 			all.coreSize, all.boundarySize = all.coreSize+sum.coreSize, all.boundarySize+sum.boundarySize
 		}
 		sums := centreSums{float64(all.plain + all.mass), float64(all.plain + all.core), float64(all.boundary), all.coreSize, all.boundarySize}
-		o.centres[cluster] = sums.centre(!o.opts.PlainCentres)
+		o.centres[cluster] = sums.centre(!o.settings.PlainCentres)
 		plain := &o.pulls[cluster]
 		*plain = kernels.Pull{}
 		plain.Clusters[0], plain.Weights[0] = uint32(cluster), pullWeight(o.centres[cluster].coreFactor, 1)
@@ -121,26 +122,26 @@ func (o *optimizer) placeCentres(_ *kernels.Worker, from, to int) {
 	}
 }
 
-func (o *optimizer) tallyPulls(_ *kernels.Worker, part, _ int) {
-	t, sums := &o.table, o.tallies[part].clusters
+func (o *Optimizer) tallyPulls(_ *kernels.Worker, part, _ int) {
+	t, sums := o.table, o.tallies[part].clusters
 	for _, v := range o.tallies[part].shared {
-		r, pull, own := t.rowOf(v, nil), &o.pulls[t.slot[v]], o.affinity.strength[v]*tallyScale/kernels.PullScale
+		r, pull, own := t.Row(v, nil), &o.pulls[t.slot[v]], o.graph.Strength[v]*tallyScale/kernels.PullScale
 		o.pull(r, pull)
-		for i, member := range r.inUpper() {
-			sums[member.cluster].reach += int64(float64(pull.Weights[i]) * own)
+		for i, member := range r.InUpper() {
+			sums[member.Cluster].reach += int64(float64(pull.Weights[i]) * own)
 		}
 	}
 }
 
 // pull writes a row's weights in the current centres to out.
-func (o *optimizer) pull(r *row, out *kernels.Pull) {
+func (o *Optimizer) pull(r *Row, out *kernels.Pull) {
 	*out = kernels.Pull{}
-	for i, member := range r.inUpper() {
-		factor := o.centres[member.cluster].boundaryFactor
-		if r.core() {
-			factor = o.centres[member.cluster].coreFactor
+	for i, member := range r.InUpper() {
+		factor := o.centres[member.Cluster].boundaryFactor
+		if r.Core() {
+			factor = o.centres[member.Cluster].coreFactor
 		}
-		out.Clusters[i], out.Weights[i] = member.cluster, pullWeight(factor, o.raise(r, i))
+		out.Clusters[i], out.Weights[i] = member.Cluster, pullWeight(factor, o.raise(r, i))
 	}
 }
 
@@ -153,10 +154,10 @@ func pullWeight(factor float32, raised float64) float32 {
 
 // raise returns (u / the vertex's largest u)^m for the i-th membership of a row.
 // Plain u^m would all but silence a vertex that is fully in several clusters.
-func (o *optimizer) raise(r *row, i int) float64 {
-	relative := float64(r.ties[i].degree) / float64(r.ties[0].degree)
-	if o.opts.Fuzzifier == 2 {
+func (o *Optimizer) raise(r *Row, i int) float64 {
+	relative := float64(r.ties[i].Degree) / float64(r.ties[0].Degree)
+	if o.settings.Fuzzifier == 2 {
 		return relative * relative
 	}
-	return math.Pow(relative, o.opts.Fuzzifier)
+	return math.Pow(relative, o.settings.Fuzzifier)
 }

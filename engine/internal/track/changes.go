@@ -1,10 +1,11 @@
-package engine
+package track
 
 import (
 	"cmp"
 	"maps"
 	"slices"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/partition"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
@@ -42,16 +43,17 @@ type flow struct {
 }
 
 // countFlows fills h.flows, largest first, and returns how many vertices each present cluster leads.
-func (h *history) countFlows(now *sparse.Memberships) (sizes []int) {
+func (h *History) countFlows(now *sparse.Memberships) (sizes []int) {
 	sizes, h.flows = make([]int, now.Clusters()), h.flows[:0]
 	// Most vertices follow their cluster's latest flow, which spares the map.
 	latest, places := slices.Repeat([]int{-1}, len(h.sizes)), map[[2]uint32]int{}
-	for v, from := range h.labels {
-		to := leader(now, v)
-		if to == nowhere {
+	for v, from := range h.Labels {
+		to := strongest(now, v)
+		if to == partition.Nowhere {
 			continue
 		}
-		if sizes[to]++; from == nowhere {
+		sizes[to]++
+		if from == partition.Nowhere {
 			continue
 		}
 		if latest[from] < 0 || h.flows[latest[from]].to != to {
@@ -70,10 +72,10 @@ func (h *history) countFlows(now *sparse.Memberships) (sizes []int) {
 	return sizes
 }
 
-// passOn gives the present clusters their ids. From the largest flow down, an id
+// PassOn gives the present clusters their ids. From the largest flow down, an id
 // goes with a flow that is a third or more of either of its clusters. A cluster
 // left without a partner merged, or split off, if one flow is over half of it.
-func (h *history) passOn(earlier, now *sparse.Memberships) (*sparse.Memberships, *Changes, error) {
+func (h *History) PassOn(earlier, now *sparse.Memberships) (*sparse.Memberships, *Changes, error) {
 	const none = -1
 	sizes, changes := h.countFlows(now), new(Changes)
 	ids, passed := slices.Repeat([]int{none}, now.Clusters()), make([]bool, earlier.Clusters())
@@ -86,7 +88,8 @@ func (h *history) passOn(earlier, now *sparse.Memberships) (*sparse.Memberships,
 	}
 	next, explained := earlier.NextID(), make([]bool, now.Clusters())
 	for cluster, id := range ids {
-		if explained[cluster] = id != none; id == none {
+		explained[cluster] = id != none
+		if id == none {
 			ids[cluster], next = next, next+1
 		}
 	}

@@ -1,4 +1,4 @@
-package engine
+package attribute
 
 import (
 	"cmp"
@@ -20,15 +20,15 @@ type candidate struct {
 	ownWeight float32 // with which the vertex itself is counted there
 }
 
-// guesser is one worker's means to turn attributes into a pull.
-type guesser struct {
+// posterior is one worker's means to turn attributes into a pull.
+type posterior struct {
 	candidates []candidate
 	place      []uint8 // by cluster: 1 + its index among the candidates, or 0
 	ranked     []clusterShare
 	_          [64]byte
 }
 
-func (g *guesser) consider(cluster uint32, sizes []float32) *candidate {
+func (g *posterior) consider(cluster uint32, sizes []float32) *candidate {
 	if g.place[cluster] == 0 {
 		g.candidates = append(g.candidates, candidate{cluster: cluster, prior: sizes[cluster]})
 		g.place[cluster] = uint8(len(g.candidates))
@@ -38,7 +38,7 @@ func (g *guesser) consider(cluster uint32, sizes []float32) *candidate {
 
 // shortlist considers the clusters that a vertex is most linked to, and those
 // that its most telling classes favour.
-func (g *guesser) shortlist(m *classModel, v uint32, linked []uint32, links, sizes []float32) {
+func (g *posterior) shortlist(m *classModel, v uint32, linked []uint32, links, sizes []float32) {
 	// Among thousands of clusters, a neighbour's is far likelier than its size says.
 	const nearPrior = 0.05
 	g.ranked = g.ranked[:0]
@@ -86,7 +86,7 @@ func strongest(shares []clusterShare) []clusterShare {
 
 // addOdds sums the log odds of v's classes for each candidate, leaving out v's
 // own part in the counts. It returns the number of values that took part.
-func (g *guesser) addOdds(m *classModel, v uint32) (values float64) {
+func (g *posterior) addOdds(m *classModel, v uint32) (values float64) {
 	for _, entry := range m.row(v) {
 		class := &m.classes[entry.Class]
 		if !m.used(class) {
@@ -128,7 +128,7 @@ func (g *guesser) addOdds(m *classModel, v uint32) (values float64) {
 // conclude writes the probability of each candidate, given the attributes, as a
 // pull, and forgets the candidates. A vertex's values are far from independent,
 // so they count as the square root of their number.
-func (g *guesser) conclude(values float64, out *kernels.Pull) {
+func (g *posterior) conclude(values float64, out *kernels.Pull) {
 	trust := min(1, 1/math.Sqrt(values))
 	top := float32(math.Inf(-1))
 	for _, c := range g.candidates {
