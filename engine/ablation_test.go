@@ -3,6 +3,8 @@ package engine
 import (
 	"math"
 	"testing"
+
+	"github.com/penumbra-graph/penumbra/kernels"
 )
 
 // Without the faster-rising membership, u is in proportion to s, as the support is.
@@ -13,7 +15,7 @@ func TestPlainMembershipsFollowTheSimilarity(t *testing.T) {
 		for v := range uint32(g.Vertices()) {
 			if row := result.Of(v); len(row) > 1 {
 				shared++
-				bent += indicator(math.Abs(row[1].Degree/row[0].Degree-row[1].Support/row[0].Support) > 1e-4)
+				bent += kernels.Indicator(math.Abs(row[1].Degree/row[0].Degree-row[1].Support/row[0].Support) > 1e-4)
 			}
 		}
 		if shared == 0 || (bent == 0) != plain {

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/penumbra-graph/penumbra/bench/sketch"
 	"github.com/penumbra-graph/penumbra/engine/internal/attribute"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 // topicWords gives each vertex words, the given share of them from ten that only its group uses.
 func topicWords(vertices, words int, share float64, group func(v int) int) *sparse.Attributes {
-	random := seeded(7)
+	random := sketch.Seeded(7)
 	var b sparse.AttributeBuilder
 	for v := range vertices {
 		for range words {
@@ -28,12 +29,12 @@ func topicWords(vertices, words int, share float64, group func(v int) int) *spar
 
 func TestEachKindOfAttributeFindsWhatFaintEdgesCannot(t *testing.T) {
 	const n, size = 600, 150
-	group, random := func(v int) int { return v / size }, seeded(1)
-	s := sketch{}.block(random, 0, n, 0.005)
+	group, random := func(v int) int { return v / size }, sketch.Seeded(1)
+	s := sketch.Sketch{}.Block(random, 0, n, 0.005)
 	for first := 0; first < n; first += size {
-		s = s.block(random, first, size, 0.015)
+		s = s.Block(random, first, size, 0.015)
 	}
-	g := s.graph(t)
+	g := s.Graph()
 	if score := agreement(t, clustered(t, g, Options{Clusters: 4}), group); score > 0.3 {
 		t.Fatalf("the edges alone give AMI %.2f", score)
 	}
@@ -68,22 +69,22 @@ func TestManyTinyComponentsDoNotSilenceTheAttributes(t *testing.T) {
 	const size, triangles = 300, 2 * attribute.MaxMeans
 	const giant = 4 * size
 	const n = giant + 3*triangles
-	random, topic := seeded(1), func(v int) int { return v % 3 }
-	s := sketch{}.block(random, 0, giant, 0.002)
+	random, topic := sketch.Seeded(1), func(v int) int { return v % 3 }
+	s := sketch.Sketch{}.Block(random, 0, giant, 0.002)
 	for first := 0; first < giant; first += size {
-		s = s.block(random, first, size, 0.03)
+		s = s.Block(random, first, size, 0.03)
 	}
 	for first := giant; first < n; first += 3 {
-		s = s.clique(first, 3)
+		s = s.Clique(first, 3)
 	}
-	r := clustered(t, s.graph(t), Options{Attributes: topicWords(n, 60, 0.8, topic)})
+	r := clustered(t, s.Graph(), Options{Attributes: topicWords(n, 60, 0.8, topic)})
 	if score := agreement(t, r, topic); score < 0.6 {
 		t.Errorf("AMI %.2f with %d clusters, %+v", score, r.Clusters(), r.Attributes)
 	}
 }
 
 func TestRandomAttributesChangeNothing(t *testing.T) {
-	p, random := planted(t, 800), seeded(1)
+	p, random := planted(t, 800), sketch.Seeded(1)
 	var b sparse.AttributeBuilder
 	for v := range uint32(800) {
 		_ = b.Category(v, "coin", fmt.Sprint(random.IntN(2)))
@@ -109,7 +110,7 @@ func TestAVertexWithoutEdgesIsPlacedByItsAttributes(t *testing.T) {
 			_ = b.Category(uint32(v), "team", fmt.Sprint(v/6))
 		}
 		_ = b.Category(uint32(n), "team", "1")
-		g := ringOfCliques(cliques, 6).graph(t).WithVertices(n + 2)
+		g := sketch.RingOfCliques(cliques, 6).Graph().WithVertices(n + 2)
 		for _, c := range []int{0, cliques} {
 			r := clustered(t, g, Options{Clusters: c, Attributes: b.Build()})
 			labels := r.Strongest()
@@ -131,7 +132,7 @@ func TestAttributesAloneSuffice(t *testing.T) {
 			t.Errorf("c = %d: AMI %.2f", c, score)
 		}
 	}
-	if _, err := Cluster(t.Context(), star(3).graph(t), Options{Attributes: attributes}); err == nil {
+	if _, err := Cluster(t.Context(), sketch.Star(3).Graph(), Options{Attributes: attributes}); err == nil {
 		t.Error("attributes of more vertices than the graph has were accepted")
 	}
 }
@@ -146,7 +147,7 @@ func TestWorkersChangeNothingWithAttributes(t *testing.T) {
 }
 
 func TestAHandfulOfVerticesIsEnoughForAttributesThatFit(t *testing.T) {
-	g := sketch{}.clique(0, 3).clique(3, 3).edge(2, 3, 1).graph(t).WithVertices(8)
+	g := sketch.Sketch{}.Clique(0, 3).Clique(3, 3).Edge(2, 3, 1).Graph().WithVertices(8)
 	var b sparse.AttributeBuilder
 	for v := range uint32(6) {
 		_ = b.Category(v, "team", fmt.Sprint(v/3))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/penumbra-graph/penumbra/bench/sketch"
+	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
@@ -59,32 +61,34 @@ func BenchmarkShape(b *testing.B) {
 	const million = 1_000_000
 	for _, shape := range []struct {
 		name string
-		draw func() sketch
+		draw func() sketch.Sketch
 	}{
-		{"star", func() sketch { return star(million) }},
-		{"hub-of-cliques", func() sketch { return append(ringOfCliques(million/10, 4), star(4*million/10-1)...) }},
-		{"pairs", func() (s sketch) {
+		{"star", func() sketch.Sketch { return sketch.Star(million) }},
+		{"hub-of-cliques", func() sketch.Sketch {
+			return append(sketch.RingOfCliques(million/10, 4), sketch.Star(4*million/10-1)...)
+		}},
+		{"pairs", func() (s sketch.Sketch) {
 			for pair := range million / 2 {
-				s = s.edge(2*pair, 2*pair+1, 1)
+				s = s.Edge(2*pair, 2*pair+1, 1)
 			}
 			return s
 		}},
-		{"grid", func() (s sketch) {
+		{"grid", func() (s sketch.Sketch) {
 			const side = 700
 			for v := range side * (side - 1) {
-				s = s.edge(v, v+side, 1).edge(v, v+1, float64(indicator((v+1)%side > 0)))
+				s = s.Edge(v, v+side, 1).Edge(v, v+1, float64(kernels.Indicator((v+1)%side > 0)))
 			}
 			return s
 		}},
-		{"complete", func() sketch { return sketch{}.clique(0, 1500).lognormal(seeded(1), 1) }},
-		{"random", func() (s sketch) {
-			random := seeded(1)
+		{"complete", func() sketch.Sketch { return sketch.Sketch{}.Clique(0, 1500).Lognormal(sketch.Seeded(1), 1) }},
+		{"random", func() (s sketch.Sketch) {
+			random := sketch.Seeded(1)
 			for range million {
-				s = s.edge(random.IntN(million/10), random.IntN(million/10), 1)
+				s = s.Edge(random.IntN(million/10), random.IntN(million/10), 1)
 			}
 			return s
 		}},
 	} {
-		b.Run(shape.name, func(b *testing.B) { benchmarkCluster(b, shape.draw().graph(b), Options{}) })
+		b.Run(shape.name, func(b *testing.B) { benchmarkCluster(b, shape.draw().Graph(), Options{}) })
 	}
 }

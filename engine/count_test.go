@@ -8,16 +8,18 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/penumbra-graph/penumbra/bench/sketch"
 )
 
 func TestEveryGivenCountIsMet(t *testing.T) {
-	for name, s := range map[string]sketch{
-		"ring":         ringOfCliques(6, 5),
-		"clique":       sketch{}.clique(0, 12),
-		"star":         star(12),
-		"disconnected": ringOfCliques(3, 4).clique(20, 6).clique(30, 3).edge(40, 41, 1),
+	for name, s := range map[string]sketch.Sketch{
+		"ring":         sketch.RingOfCliques(6, 5),
+		"clique":       sketch.Sketch{}.Clique(0, 12),
+		"star":         sketch.Star(12),
+		"disconnected": sketch.RingOfCliques(3, 4).Clique(20, 6).Clique(30, 3).Edge(40, 41, 1),
 	} {
-		g := s.graph(t)
+		g := s.Graph()
 		for c := 1; c <= linkedVertices(g); c++ {
 			strongest := slices.DeleteFunc(clustered(t, g, Options{Clusters: c}).Strongest(), func(label int) bool { return label < 0 })
 			if slices.Sort(strongest); len(slices.Compact(strongest)) != c {
@@ -32,15 +34,15 @@ func TestEveryGivenCountIsMet(t *testing.T) {
 }
 
 func TestAGivenCountLeavesOutOnlySmallComponents(t *testing.T) {
-	r := clustered(t, ringOfCliques(2, 20).edge(40, 41, 1).graph(t), Options{Clusters: 2})
+	r := clustered(t, sketch.RingOfCliques(2, 20).Edge(40, 41, 1).Graph(), Options{Clusters: 2})
 	if agreement(t, r, func(v int) int { return v/20 + v/41 }) != 1 || len(r.Of(40)) != 0 {
 		t.Errorf("two cliques and a pair: %v", r.Strongest())
 	}
-	var equal sketch
+	var equal sketch.Sketch
 	for i := range 10 {
-		equal = equal.clique(5*i, 5)
+		equal = equal.Clique(5*i, 5)
 	}
-	if r = clustered(t, equal.graph(t), Options{Clusters: 2}); len(r.Lower(0)) != 25 || len(r.Lower(1)) != 25 {
+	if r = clustered(t, equal.Graph(), Options{Clusters: 2}); len(r.Lower(0)) != 25 || len(r.Lower(1)) != 25 {
 		t.Errorf("ten equal components: %v", r.Strongest())
 	}
 }
@@ -58,7 +60,7 @@ func TestARangeFindsThePlantedCount(t *testing.T) {
 }
 
 func TestARangeFollowsTheCallersIndex(t *testing.T) {
-	g, failure := ringOfCliques(8, 5).graph(t), errors.New("no luck")
+	g, failure := sketch.RingOfCliques(8, 5).Graph(), errors.New("no luck")
 	opts := Options{Clusters: 1, MaxClusters: 8, Index: func(_ context.Context, r *Result) (float64, error) {
 		if r.Clusters() == 1 {
 			return math.NaN(), nil
@@ -75,18 +77,18 @@ func TestARangeFollowsTheCallersIndex(t *testing.T) {
 }
 
 // nested is four groups of four 8-cliques.
-func nested() (s sketch) {
+func nested() (s sketch.Sketch) {
 	for clique := range 16 {
-		s = s.clique(8*clique, 8)
+		s = s.Clique(8*clique, 8)
 	}
 	for group := range 4 {
-		s = s.block(seeded(group), 32*group, 32, 0.12).edge(32*group, (32*group+40)%128, 1)
+		s = s.Block(sketch.Seeded(group), 32*group, 32, 0.12).Edge(32*group, (32*group+40)%128, 1)
 	}
 	return s
 }
 
 func TestLevelsLeadToFinerAndCoarserClusters(t *testing.T) {
-	g := nested().graph(t)
+	g := nested().Graph()
 	r := clustered(t, g, Options{AllLevels: true})
 	if !reflect.DeepEqual(rowsOf(r), rowsOf(clustered(t, g, Options{}))) {
 		t.Error("listing the levels changed the result")
@@ -105,7 +107,7 @@ func TestLevelsLeadToFinerAndCoarserClusters(t *testing.T) {
 }
 
 func TestMinSizeMergesOrLeavesOut(t *testing.T) {
-	g := ringOfCliques(2, 10).clique(20, 4).edge(20, 3, 1).clique(24, 3).graph(t)
+	g := sketch.RingOfCliques(2, 10).Clique(20, 4).Edge(20, 3, 1).Clique(24, 3).Graph()
 	if r := clustered(t, g, Options{}); r.Clusters() != 4 {
 		t.Fatalf("%d clusters to begin with", r.Clusters())
 	}
@@ -120,9 +122,9 @@ func TestMinSizeMergesOrLeavesOut(t *testing.T) {
 }
 
 func TestDensityKeepsDenseGroupsAndLeavesOutTheRest(t *testing.T) {
-	s := sketch{}.clique(0, 30).clique(30, 4).clique(34, 4).edge(30, 34, 1).edge(31, 0, 1).edge(38, 1, 1).edge(39, 40, 1)
+	s := sketch.Sketch{}.Clique(0, 30).Clique(30, 4).Clique(34, 4).Edge(30, 34, 1).Edge(31, 0, 1).Edge(38, 1, 1).Edge(39, 40, 1)
 	want := slices.Concat(slices.Repeat([]int{0}, 30), []int{1, 1, 1, 1, 2, 2, 2, 2, -1, 3, 3})
-	if got := clustered(t, s.graph(t), Options{Density: 0.1}).Strongest(); !slices.Equal(got, want) {
+	if got := clustered(t, s.Graph(), Options{Density: 0.1}).Strongest(); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }

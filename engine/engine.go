@@ -10,18 +10,17 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"runtime/pprof"
-	"slices"
-	"time"
 
-	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
+	"github.com/penumbra-graph/penumbra/engine/internal/affinity"
 	"github.com/penumbra-graph/penumbra/engine/internal/attribute"
 	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
-	"github.com/penumbra-graph/penumbra/engine/internal/partition"
-	"github.com/penumbra-graph/penumbra/engine/internal/sweep"
+	"github.com/penumbra-graph/penumbra/engine/internal/rule"
+	"github.com/penumbra-graph/penumbra/engine/internal/seed"
+	"github.com/penumbra-graph/penumbra/engine/internal/tidy"
 	"github.com/penumbra-graph/penumbra/engine/internal/track"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
@@ -29,12 +28,16 @@ import (
 
 // Cluster clusters one graph. If ctx ends first, it returns the context's error.
 func Cluster(ctx context.Context, g *sparse.Graph, opts Options) (*Result, error) {
+	return runOnce(ctx, Input{Graph: g}, opts)
+}
+
+func runOnce(ctx context.Context, in Input, opts Options) (*Result, error) {
 	e, err := New(opts)
 	if err != nil {
 		return nil, err
 	}
 	e.singleUse = true
-	return e.Cluster(ctx, g)
+	return e.Run(ctx, in)
 }
 
 // Engine clusters many graphs in a row and keeps its buffers between them. It
@@ -44,17 +47,18 @@ type Engine struct {
 	machine   *kernels.Machine
 	singleUse bool
 
-	affinity, rival similarities
-	schedule        sweep.Schedule
-	seeder          seeder
-	optimizer       fuzzy.Optimizer
-	table           fuzzy.Table
-	finisher        finisher
-	blender         attribute.Blender
-	history         track.History
+	// The stages.
+	builder   affinity.Builder
+	searcher  seed.Searcher
+	optimizer fuzzy.Optimizer
+	blender   attribute.Blender
+	tidier    tidy.Tidier
 
-	similarity *Similarity
-	times      Times
+	// What they hand on.
+	affinity affinity.Graph
+	history  track.History
+	seeds    seed.Seeds
+	table    fuzzy.Table
 }
 
 // New returns an Engine, or an error if an option is out of range or its
@@ -71,192 +75,97 @@ func New(opts Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{opts: opts, machine: machine}
-	e.seeder = seeder{machine: machine, opts: &e.opts, judge: judge{machine: machine}}
-	e.seeder.mover.setUp(machine, &e.schedule)
-	e.finisher = finisher{machine: machine, opts: &e.opts}
-	e.blender.Judge = func(p *partition.Partition) attribute.Verdict {
-		v := e.seeder.judge.verdict(&e.affinity, &candidate{labels: p.Labels, groups: groups{p.Volume, p.Inner, p.Size}})
-		return attribute.Verdict{Length: v.length, Inside: v.inside, PerEdge: v.perEdge, Significant: v.significant()}
-	}
-	return e, nil
+	return &Engine{opts: opts, machine: machine}, nil
+}
+
+// Input is a graph and what else belongs to it, so that one Engine serves many.
+type Input struct {
+	Graph *sparse.Graph
+	// Attributes, if set, take the place of Options.Attributes.
+	Attributes *sparse.Attributes
+	// Earlier, if set, makes the run an update; [Engine.Update] explains it and Was.
+	Earlier *sparse.Memberships
+	Was     []int32
+}
+
+// Cluster is Run for a graph alone.
+func (e *Engine) Cluster(ctx context.Context, g *sparse.Graph) (*Result, error) {
+	return e.Run(ctx, Input{Graph: g})
 }
 
 var errNilGraph = errors.New("the graph is nil")
 
-// Cluster clusters g. The Result shares no memory with the Engine. If ctx ends
+// Run clusters one input. The Result shares no memory with the Engine. If ctx ends
 // first, it returns the context's error, and the Engine stays usable.
-func (e *Engine) Cluster(ctx context.Context, g *sparse.Graph) (*Result, error) {
-	if g == nil {
-		return nil, errNilGraph
+func (e *Engine) Run(ctx context.Context, in Input) (result *Result, err error) {
+	in.Attributes = cmp.Or(in.Attributes, e.opts.Attributes)
+	if err := e.admit(in); err != nil {
+		return nil, err
 	}
-	if attributes := e.opts.Attributes; attributes != nil && attributes.Vertices() > g.Vertices() {
-		return nil, fmt.Errorf("the attributes describe %d vertices, but the graph has %d", attributes.Vertices(), g.Vertices())
-	}
-	var result *Result
-	var err error
-	if cancelled := e.machine.Run(ctx, func() { result, err = e.run(ctx, g) }); cancelled != nil {
-		return nil, cancelled
-	}
-	if err != nil {
+	j := &job{Engine: e, Input: in, off: rule.Off(ctx)}
+	cancelled := e.machine.Run(ctx, func() { result, err = j.run(ctx) })
+	if err = cmp.Or(cancelled, err); err != nil {
 		return nil, err
 	}
 	return result, nil
 }
 
-func (e *Engine) run(ctx context.Context, g *sparse.Graph) (result *Result, err error) {
-	e.times = Times{}
-	contested := e.chooseSimilarity(g)
-	if e.opts.Attributes != nil {
-		e.timed(PhaseSeeds, func() { e.blender.Load(e.machine, e.affinity.shared(), e.opts.Attributes, e.opts.Seed) })
-	}
-	if e.opts.Clusters > 0 {
-		result, err = e.runRange(ctx)
-	} else {
-		result, err = e.runAutomatic(contested)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if result.Levels = e.seeder.levels; e.opts.AllLevels && e.opts.Clusters == 0 && g.Edges() > 0 {
-		e.timed(PhaseSeeds, e.seeder.descendFully)
-		result.Levels = e.seeder.ladder.list()
-	}
-	result.Times = e.times
-	return result, nil
-}
-
-// runAutomatic takes the automatic seeds if choosing the similarity has found them.
-func (e *Engine) runAutomatic(seeds *candidate) (*Result, error) {
-	e.timed(PhaseSeeds, func() {
-		switch {
-		case e.affinity.linked == 0:
-		case e.opts.Density > 0:
-			seeds = e.seeder.byDensity(e.opts.Density)
-		case e.opts.Resolution > 0:
-			e.seeder.start(&e.affinity)
-			seeds = e.seeder.tryResolution(e.opts.Resolution)
-		case seeds == nil:
-			seeds = e.seeder.automatic()
-		}
-	})
-	if e.singleUse {
-		e.seeder.release()
-	}
-	result, err := e.complete(seeds, 0)
-	if err == nil && e.opts.MinSize > 1 {
-		split := result.Attributes == nil || result.Attributes.Share == 0
-		e.timed(PhaseFinish, func() { result.Memberships, err = e.enforceMinSize(result.Memberships, split) })
-	}
-	if err != nil {
-		return nil, err
-	}
-	result.Curve = e.seeder.curve
-	return result, nil
-}
-
-// complete runs the fuzzy rounds from the seeds, which are nil if the edges give
-// none. A count above 0 is the number of clusters that must come out.
-func (e *Engine) complete(seeds *candidate, count int) (result *Result, err error) {
-	result = &Result{
-		Converged: true, Similarity: e.similarity, Kernels: e.machine.Level(), Workers: e.machine.Workers(),
-		strength: e.affinity.strength, fuzzifier: e.opts.Fuzzifier,
-	}
-	result.describeBy(e.opts.Attributes)
-	tidy := tidying{split: count == 0, mergeDuplicates: count == 0}
-	o := &e.opts
-	settings := fuzzy.Settings{
-		Fuzzifier: o.Fuzzifier, Threshold: o.Threshold, Tolerance: o.Tolerance, MaxRounds: o.MaxRounds, PlainCentres: o.PlainCentres, PlainMemberships: o.PlainMemberships,
-		LeaveOut: o.Density > 0, Salt: e.schedule.Salt, Large: e.schedule.Large, Announce: func(round int) { o.announce(PhaseRounds, round) },
-	}
-	e.timed(PhaseRounds, func() {
-		if o.Attributes != nil {
-			request := attribute.Request{Count: count, MinSize: o.MinSize, Propose: o.Resolution == 0 && o.Density == 0, Rounds: settings}
-			if seeds != nil {
-				request.Labels, request.Clusters = slices.Clone(seeds.labels), seeds.kept()
-				seeds.rehome(request.Labels)
-				request.Propose = request.Propose && (count > 0 || seeds.effectiveCount() <= attribute.MaxMeans || !seeds.verdict.convincing())
-			}
-			result.Attributes = &AttributeUse{Gains: make([]float64, len(o.Attributes.List()))}
-			if best, useful := e.blender.Run(&e.optimizer, request, &e.table); useful {
-				result.Objective, result.Converged, result.Attributes = best.Objective, best.Converged, &AttributeUse{best.Gains, best.Share}
-				result.Significant, result.DescriptionLength, result.strength = best.Significant, best.Length, best.Strength
-				seeds, tidy.split = &candidate{labels: best.Seeds.Labels, inside: best.Seeds.Inside, between: best.Seeds.Between}, false
-				seeds.resize(best.Seeds.Clusters)
-				return
-			}
-		}
-		if seeds != nil {
-			start := fuzzy.Seeds{Labels: seeds.labels, Clusters: seeds.count(), Inside: seeds.inside, Between: seeds.between}
-			course := e.optimizer.Run(e.machine, e.affinity.shared(), start, nil, settings, &e.table)
-			result.Objective, result.Converged = course.Objective, course.Converged
-			result.Significant, result.DescriptionLength = seeds.verdict.significant(), seeds.length
-		}
-	})
+// admit checks an input, and reads its earlier result.
+func (e *Engine) admit(in Input) error {
 	switch {
-	case seeds == nil && count > 0:
-		return nil, e.tooManyClusters(count)
-	case seeds == nil:
-		result.Memberships, err = sparse.NewMemberships(0, make([]int64, e.affinity.graph.Nodes()+1), nil, e.opts.Threshold)
-		return result, err
+	case in.Graph == nil:
+		return errNilGraph
+	case in.Attributes != nil && in.Attributes.Vertices() > in.Graph.Vertices():
+		return fmt.Errorf("the attributes describe %d vertices, but the graph has %d", in.Attributes.Vertices(), in.Graph.Vertices())
+	case in.Earlier == nil:
+		return nil
+	case e.opts.Clusters > 0 || e.opts.Resolution > 0 || e.opts.Density > 0:
+		return errors.New("an update chooses the number of clusters itself: leave out Clusters, Resolution and Density")
 	}
-	result.placer = &placer{settings: settings, seeds: fuzzy.Seeds{Inside: seeds.inside, Between: seeds.between}}
-	e.timed(PhaseFinish, func() {
-		if e.seeder.history != nil {
-			e.history.HoldTies(&e.table, e.opts.Threshold)
-		}
-		if count > 0 {
-			holdCount(&e.table, seeds.labels, seeds.kept(), e.opts.MinSize)
-			homes := arrays.Identity(nil, seeds.count())
-			seeds.rehome(homes)
-			e.table.Rehome(homes)
-		}
-		result.Memberships, err = e.finisher.run(&e.affinity.graph, &e.table, tidy)
-	})
-	return result, err
+	return e.history.Read(in.Graph.Vertices(), in.Earlier, in.Was)
 }
 
-var phaseLabels = func() (labels [PhaseFinish + 1]pprof.LabelSet) {
-	for phase := range labels {
-		labels[phase] = pprof.Labels("phase", Phase(phase).String())
+// Update clusters a graph that has changed, starting from its earlier clusters.
+// These keep their ids, which Result.ID gives, and Result.Changes says what
+// became of the others. To go on, pass Result.Memberships to the next Update.
+//
+// Vertex v of g was vertex was[v] of earlier, or is new if that is negative. A nil
+// was means that vertices kept their numbers, and new ones come last.
+//
+// The number of clusters follows the graph, so Options.Clusters, Resolution and
+// Density must not be set.
+func (e *Engine) Update(ctx context.Context, g *sparse.Graph, earlier *sparse.Memberships, was []int32) (*Result, error) {
+	if earlier == nil {
+		return nil, errNothingEarlier
 	}
-	return labels
-}()
-
-func (e *Engine) timed(phase Phase, work func()) {
-	e.opts.announce(phase, 0)
-	start := time.Now()
-	e.machine.Labelled(phaseLabels[phase], work)
-	switch elapsed := time.Since(start); phase {
-	case PhaseSimilarity:
-		e.times.Similarity += elapsed
-	case PhaseSeeds:
-		e.times.Seeds += elapsed
-	case PhaseRounds:
-		e.times.Rounds += elapsed
-	case PhaseFinish:
-		e.times.Finish += elapsed
-	}
+	return e.Run(ctx, Input{Graph: g, Earlier: earlier, Was: was})
 }
 
-func (o *Options) announce(phase Phase, step int) {
-	if o.Progress != nil {
-		o.Progress(Progress{phase, step})
+// Update is [Engine.Update] for one graph.
+func Update(ctx context.Context, g *sparse.Graph, earlier *sparse.Memberships, was []int32, opts Options) (*Result, error) {
+	if earlier == nil {
+		return nil, errNothingEarlier
 	}
+	return runOnce(ctx, Input{Graph: g, Earlier: earlier, Was: was}, opts)
 }
 
-// mix is the SplitMix64 hash.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
+var errNothingEarlier = errors.New("the earlier memberships are nil")
 
-// indicator is 1 for true, and compiles to no branch.
-func indicator(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
+// Changes says, by id, what became of the earlier clusters and where new ones came
+// from. A cluster that it does not name has kept its id. Its fields are:
+//
+//	Appeared []int  new clusters that come from no one earlier cluster
+//	Vanished []int  earlier clusters that went into no one present cluster
+//	Merged   []Merge
+//	Split    []Split
+//	Carried  int    the vertices that have a cluster in both results
+//	Kept     int    those of them whose strongest cluster has the same id
+type Changes = track.Changes
+
+// Merge says that the earlier clusters From are now the cluster Into, which
+// usually has the id of the one that gave it most vertices.
+type Merge = track.Merge
+
+// Split says that the earlier cluster From is now the clusters Into. The one that
+// got most of its vertices usually has its id.
+type Split = track.Split

@@ -7,17 +7,18 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/penumbra-graph/penumbra/bench/sketch"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 // In the paper's figure 1, x1 and x2 have degree 5 and share x3, x4, x5 and x7.
 func TestThePapersWorkedExample(t *testing.T) {
-	s := sketch{}.edge(1, 2, 1)
+	s := sketch.Sketch{}.Edge(1, 2, 1)
 	for _, shared := range []int{3, 4, 5, 7} {
-		s = s.edge(1, shared, 1).edge(2, shared, 1)
+		s = s.Edge(1, shared, 1).Edge(2, shared, 1)
 	}
-	similarity, err := NewSimilarity(t.Context(), s.graph(t), Options{})
+	similarity, err := NewSimilarity(t.Context(), s.Graph(), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +29,7 @@ func TestThePapersWorkedExample(t *testing.T) {
 }
 
 func TestMaximumNormalization(t *testing.T) {
-	g := sketch{}.clique(0, 3).edge(2, 3, 8).graph(t)
+	g := sketch.Sketch{}.Clique(0, 3).Edge(2, 3, 8).Graph()
 	if s, _ := NewSimilarity(t.Context(), g, Options{Normalization: Maximum}); s.Weight(2, 3) != 1 || s.Weight(0, 1) != 0.125 {
 		t.Errorf("w' = %v and %v", s.Weight(2, 3), s.Weight(0, 1))
 	}
@@ -71,8 +72,8 @@ func TestVerticesWithoutEdgesAreUnassigned(t *testing.T) {
 		unassigned int
 	}{
 		{new(sparse.Graph), 0},
-		{sketch{}.edge(0, 1, 0).edge(2, 2, 1).graph(t), 3},
-		{sketch{}.clique(2, 3).clique(7, 3).graph(t), 4},
+		{sketch.Sketch{}.Edge(0, 1, 0).Edge(2, 2, 1).Graph(), 3},
+		{sketch.Sketch{}.Clique(2, 3).Clique(7, 3).Graph(), 4},
 	} {
 		r := clustered(t, c.graph, Options{})
 		if _, _, unassigned := r.Census(); unassigned != c.unassigned || !r.Converged {
@@ -128,10 +129,36 @@ func TestAResultSurvivesTheEnginesNextRun(t *testing.T) {
 	g := planted(t, 1000).Graph
 	e, _ := New(Options{})
 	first, _ := e.Cluster(t.Context(), g)
-	if _, err := e.Cluster(t.Context(), ringOfCliques(100, 5).graph(t)); err != nil {
+	if _, err := e.Cluster(t.Context(), sketch.RingOfCliques(100, 5).Graph()); err != nil {
 		t.Fatal(err)
 	}
 	if want := clustered(t, g, Options{}); !sameResult(first, want) || !slices.Equal(first.strength, want.strength) {
 		t.Error("the first result changed")
+	}
+}
+
+func near(got, want, tolerance float64) bool {
+	return math.Abs(got-want) <= tolerance*(1+math.Abs(want))
+}
+
+func TestCentresAreNormalisedPowersOfMembership(t *testing.T) {
+	g := sketch.Sketch{}.Clique(0, 5).Clique(4, 5).Graph()
+	centres := clustered(t, g, Options{}).Centres(0)
+	// Among the four core vertices C = 0.6*3/4 + 0.2, and to the shared one
+	// C = 0.6*3/sqrt(32) + 0.2. That one has u = 0.5.
+	toShared := 0.6*3/math.Sqrt(32) + 0.2
+	core, shared := 3*0.65+toShared, 8*toShared
+	upper := 1 / (4*core + shared/4)
+	for name, c := range map[string]struct {
+		got  Centre
+		want []float64
+	}{
+		"lower": {centres.Lower, slices.Repeat([]float64{1 / (4 * core)}, 4)},
+		"upper": {centres.Upper, []float64{upper, upper, upper, upper, upper / 4}},
+		"plain": {centres.Plain, []float64{upper, upper, upper, upper, upper / 4}},
+	} {
+		if !slices.EqualFunc(c.got.Weights, c.want, func(a, b float64) bool { return near(a, b, 1e-4) }) {
+			t.Errorf("the %s centre is %v, want %v", name, c.got, c.want)
+		}
 	}
 }

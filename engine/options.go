@@ -35,9 +35,10 @@ const (
 
 // Options tune the method. The zero value of each field is its default.
 type Options struct {
-	// Alpha, from 0 to 1, is the share of the structural similarity in the
-	// combined one; set it as new(0.4). Nil means 0.6, or the weights alone on a
-	// weighted graph whose common neighbours say less than they do.
+	// Alpha, from 0 to 1, is the share of the structural similarity in the paper's
+	// combined one, C = alpha S + (1-alpha) w'; set it as new(0.4). Setting it, or
+	// the Normalization Maximum, selects that formula. Otherwise S and the weight are
+	// multiplied, which gives the paper's C at alpha = 0.6 if all weights are equal.
 	Alpha         *float64
 	Normalization Normalization
 	// Fuzzifier is m, above 1 and at most 20. Larger values give softer memberships.
@@ -87,29 +88,6 @@ type Options struct {
 	Kernels kernels.Level
 	// Progress, if set, is told of each step, on the goroutine that called Cluster.
 	Progress func(Progress)
-}
-
-// Phase is a stage of the method.
-type Phase uint8
-
-// The phases, in order.
-const (
-	PhaseSimilarity Phase = iota
-	PhaseSeeds
-	PhaseRounds
-	PhaseFinish
-)
-
-// String returns the phase's name in lower case.
-func (p Phase) String() string {
-	return [...]string{"similarity", "seeds", "rounds", "finish"}[min(p, PhaseFinish)]
-}
-
-// Progress announces a step: a rung of the seeds or a fuzzy round, counted from
-// 0 in each phase. How many there will be is not known ahead.
-type Progress struct {
-	Phase Phase
-	Step  int
 }
 
 // OptionError reports an option that is out of range.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
 	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
+	"github.com/penumbra-graph/penumbra/engine/internal/partition"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
@@ -23,7 +23,7 @@ type Link struct {
 // placer holds the centres of a result, which the first Place computes.
 type placer struct {
 	settings fuzzy.Settings
-	seeds    fuzzy.Seeds // without their labels
+	mixing   partition.Mixing // of the seeds
 
 	prepared sync.Once
 	centres  *fuzzy.Placer
@@ -47,10 +47,11 @@ func (r *Result) Place(links []Link) ([]sparse.Membership, error) {
 		return nil, err
 	}
 	p := r.placer
-	p.prepared.Do(func() { p.centres = fuzzy.NewPlacer(r.Memberships, r.strength, p.seeds, p.settings) })
+	p.prepared.Do(func() { p.centres = fuzzy.NewPlacer(r.Memberships, r.strength, p.mixing, p.settings) })
 	machine, kept := p.machines.Get().(*kernels.Machine)
 	if !kept {
-		if machine, err = kernels.NewMachine(r.Kernels, 1); err != nil {
+		machine, err = kernels.NewMachine(r.Kernels, 1)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -86,16 +87,17 @@ func (r *Result) mergeLinks(links []Link) ([]Link, error) {
 	return merged, nil
 }
 
-// similarities returns C, in kernel units, between a new vertex and each of its neighbours.
+// toNewVertex returns C, in kernel units, between a new vertex and each of its neighbours.
 func (s *Similarity) toNewVertex(links []Link) (neighbors []uint32, similarities []float32) {
 	for _, link := range links {
-		theirs, common := s.graph.Neighbors(link.Vertex), 0
-		for _, u := range theirs {
-			_, found := slices.BinarySearchFunc(links, u, func(l Link, u uint32) int { return cmp.Compare(l.Vertex, u) })
-			common += arrays.Indicator(found)
-		}
-		similarity := s.blend.Combine(kernels.Structural(common, len(links), len(theirs)+1), link.Weight)
-		neighbors, similarities = append(neighbors, link.Vertex), append(similarities, kernels.Fixed(similarity))
+		neighbors = append(neighbors, link.Vertex)
+	}
+	var common []uint32
+	for _, link := range links {
+		theirs := s.graph.Neighbors(link.Vertex)
+		common = kernels.AppendCommon(common[:0], neighbors, theirs)
+		structural := kernels.Structural(len(common), len(links), len(theirs)+1)
+		similarities = append(similarities, kernels.Fixed(s.formula.Combine(structural, link.Weight)))
 	}
 	return neighbors, similarities
 }

@@ -19,7 +19,8 @@ type Trait struct {
 }
 
 func (r *Result) describeBy(attributes *sparse.Attributes) {
-	if r.described = attributes; attributes == nil {
+	r.described = attributes
+	if attributes == nil {
 		return
 	}
 	vertices := len(r.strength)

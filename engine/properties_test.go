@@ -12,6 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/penumbra-graph/penumbra/bench/lfr"
+	"github.com/penumbra-graph/penumbra/bench/sketch"
+	"github.com/penumbra-graph/penumbra/bench/suites"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
@@ -42,6 +44,13 @@ func checkInvariants(t fataler, g *sparse.Graph, opts Options, r *Result) {
 		default:
 			sets[set] = true
 		}
+	}
+	pieces := suites.Pieces(g, r.Strongest())
+	if (pieces > r.Clusters()) != (r.Disconnected > 0) || (r.Disconnected > 0 && opts.Clusters == 0 && opts.Attributes == nil) {
+		t.Fatalf("%d clusters lie in %d pieces, and %d are said to be disconnected", r.Clusters(), pieces, r.Disconnected)
+	}
+	if r.Clusters() < 2 && r.Significant {
+		t.Fatalf("%d clusters are called significant", r.Clusters())
 	}
 	for v := range uint32(g.Vertices()) {
 		row, sum := r.Of(v), 0.0
@@ -100,23 +109,23 @@ func sameResult(a, b *Result) bool {
 }
 
 // anyGraph draws cliques, stars and stray edges over a few vertices.
-func anyGraph(t *rapid.T) (s sketch) {
+func anyGraph(t *rapid.T) (s sketch.Sketch) {
 	n := rapid.IntRange(1, 90).Draw(t, "vertices")
 	vertex := rapid.IntRange(0, n-1)
 	for range rapid.IntRange(0, 8).Draw(t, "shapes") {
 		first, size := vertex.Draw(t, "first"), rapid.IntRange(2, 12).Draw(t, "size")
 		if rapid.Bool().Draw(t, "clique") {
-			s = s.clique(first, size)
+			s = s.Clique(first, size)
 			continue
 		}
 		for range 4 * size {
-			s = s.edge(first, vertex.Draw(t, "leaf"), 1)
+			s = s.Edge(first, vertex.Draw(t, "leaf"), 1)
 		}
 	}
 	for range rapid.IntRange(0, 3*n).Draw(t, "strays") {
-		s = s.edge(vertex.Draw(t, "u"), vertex.Draw(t, "v"), 1)
+		s = s.Edge(vertex.Draw(t, "u"), vertex.Draw(t, "v"), 1)
 	}
-	return s.lognormal(seeded(rapid.IntRange(0, 99).Draw(t, "weights")), rapid.SampledFrom([]float64{0, 1, 10, 100}).Draw(t, "sigma"))
+	return s.Lognormal(sketch.Seeded(rapid.IntRange(0, 99).Draw(t, "weights")), rapid.SampledFrom([]float64{0, 1, 10, 100}).Draw(t, "sigma"))
 }
 
 func anyOptions(t *rapid.T, g *sparse.Graph) Options {
@@ -140,7 +149,7 @@ func anyOptions(t *rapid.T, g *sparse.Graph) Options {
 		opts.Density = rapid.SampledFrom([]float64{1e-9, 0.1, 0.99}).Draw(t, "density")
 	}
 	if rapid.IntRange(0, 2).Draw(t, "attributes") == 0 {
-		random, groups := seeded(1), rapid.IntRange(1, 40).Draw(t, "groups")
+		random, groups := sketch.Seeded(1), rapid.IntRange(1, 40).Draw(t, "groups")
 		var b sparse.AttributeBuilder
 		for v := range uint32(g.Vertices()) {
 			if group := int(v) * groups / g.Vertices(); random.IntN(5) > 0 {
@@ -175,10 +184,10 @@ func TestAnyGraphGivesOneValidResultAtEveryLevel(t *testing.T) {
 		engines[level], _ = New(Options{Kernels: level, Workers: 2})
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		g := anyGraph(t).graph(t)
+		g := anyGraph(t).Graph()
 		opts := anyOptions(t, g)
 		want, err := Cluster(t.Context(), g, opts)
-		if errors.Is(err, ErrClusterCount) && (opts.MinSize > 1 || max(opts.Clusters, opts.MaxClusters) > linkedVertices(g)) {
+		if errors.Is(err, ErrClusterCount) && max(opts.Clusters*opts.MinSize, opts.Clusters, opts.MaxClusters) > linkedVertices(g) {
 			return
 		} else if err != nil {
 			t.Fatal(err)
@@ -203,7 +212,7 @@ func TestWorkersAndLevelsChangeNothing(t *testing.T) {
 	}
 	for name, g := range map[string]*sparse.Graph{
 		"planted": planted(t, vertices, hubs).Graph,
-		"random":  sketch{}.block(seeded(1), 0, vertices, 8/float64(vertices)).lognormal(seeded(2), 1).graph(t),
+		"random":  sketch.Sketch{}.Block(sketch.Seeded(1), 0, vertices, 8/float64(vertices)).Lognormal(sketch.Seeded(2), 1).Graph(),
 	} {
 		want := clustered(t, g, Options{Workers: 1, Kernels: kernels.Scalar})
 		for _, level := range kernels.Supported() {
@@ -217,32 +226,32 @@ func TestWorkersAndLevelsChangeNothing(t *testing.T) {
 }
 
 func TestScalingAllWeightsChangesNothing(t *testing.T) {
-	for name, s := range map[string]sketch{
-		"planted":    sketchOf(planted(t, 1000).Graph),
-		"unweighted": ringOfCliques(30, 5),
-		"random":     sketch{}.block(seeded(1), 0, 300, 0.1).lognormal(seeded(2), 1),
+	for name, s := range map[string]sketch.Sketch{
+		"planted":    sketch.Of(planted(t, 1000).Graph),
+		"unweighted": sketch.RingOfCliques(30, 5),
+		"random":     sketch.Sketch{}.Block(sketch.Seeded(1), 0, 300, 0.1).Lognormal(sketch.Seeded(2), 1),
 	} {
-		want := clustered(t, s.graph(t), Options{})
+		want := clustered(t, s.Graph(), Options{})
 		for _, factor := range []float64{1000, 1e-9, 1e30, 1e-300, 1e300} {
-			scaled := s.weighed(func(e sparse.Edge) float64 { return e.Weight * factor })
-			if !sameResult(clustered(t, scaled.graph(t), Options{}), want) {
+			scaled := s.Weighed(func(e sparse.Edge) float64 { return e.Weight * factor })
+			if !sameResult(clustered(t, scaled.Graph(), Options{}), want) {
 				t.Errorf("%s: weights times %v give another result", name, factor)
 			}
 		}
 		twice := slices.Clone(s)
 		for _, e := range s {
-			twice = twice.edge(int(e.V), int(e.U), e.Weight)
+			twice = twice.Edge(int(e.V), int(e.U), e.Weight)
 		}
-		if !sameResult(clustered(t, twice.graph(t), Options{}), want) {
+		if !sameResult(clustered(t, twice.Graph(), Options{}), want) {
 			t.Errorf("%s: listing both directions gives another result", name)
 		}
 	}
 }
 
 func TestSelfLoopsAndZeroWeightsTakeNoPart(t *testing.T) {
-	s := ringOfCliques(6, 5)
-	want := clustered(t, s.graph(t), Options{})
-	if !sameResult(clustered(t, s.edge(3, 3, 50).edge(2, 17, 0).graph(t), Options{}), want) {
+	s := sketch.RingOfCliques(6, 5)
+	want := clustered(t, s.Graph(), Options{})
+	if !sameResult(clustered(t, s.Edge(3, 3, 50).Edge(2, 17, 0).Graph(), Options{}), want) {
 		t.Error("the result changed")
 	}
 }

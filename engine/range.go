@@ -7,60 +7,61 @@ import (
 	"math"
 
 	"github.com/penumbra-graph/penumbra/engine/internal/attribute"
+	"github.com/penumbra-graph/penumbra/engine/internal/seed"
 )
 
 // ErrClusterCount is wrapped by the error for a number of clusters that the
 // graph cannot give.
 var ErrClusterCount = errors.New("cannot make that many clusters")
 
-func (e *Engine) tooManyClusters(c int) error {
-	if linked := e.affinity.linked; c > linked {
-		return fmt.Errorf("%w: %d were asked for, but only %d vertices have edges", ErrClusterCount, c, linked)
+func (j *job) tooManyClusters(c int) error {
+	if c > j.affinity.Linked {
+		return fmt.Errorf("%w: %d were asked for, but only %d vertices have edges", ErrClusterCount, c, j.affinity.Linked)
 	}
-	return fmt.Errorf("%w: found no %d with at least %d vertices each", ErrClusterCount, c, e.opts.MinSize)
+	return fmt.Errorf("%w: found no %d with at least %d vertices each", ErrClusterCount, c, j.opts.MinSize)
 }
 
-// runRange is the paper's last step: cluster at each c, score it, keep the best.
+// bestOfRange is the paper's last step: cluster at each c, score it, keep the best.
 // A given c is a range of one. The result for a c is the same in any range.
-func (e *Engine) runRange(ctx context.Context) (*Result, error) {
-	fewest, most := e.opts.Clusters, max(e.opts.Clusters, e.opts.MaxClusters)
-	if most > e.affinity.linked && (e.opts.Attributes == nil || most > min(e.affinity.graph.Nodes(), attribute.MaxMeans)) {
-		return nil, e.tooManyClusters(most)
+func (j *job) bestOfRange(ctx context.Context) (best *Result, err error) {
+	fewest, most := j.opts.Clusters, max(j.opts.Clusters, j.opts.MaxClusters)
+	if most > j.affinity.Linked && (j.Attributes == nil || most > min(j.Graph.Vertices(), attribute.MaxMeans)) {
+		return nil, j.tooManyClusters(most)
 	}
-	e.timed(PhaseSeeds, func() {
-		e.seeder.planMerges(fewest, most)
-		e.seeder.levels = e.seeder.ladder.list()
-	})
+	if j.affinity.Linked > 0 {
+		j.timed(PhaseSeeds, func() { j.searcher.PrepareCounts(j.machine, &j.affinity, j.seedRequest()) })
+	}
 
 	// The description length of the edges alone needs only the seeds.
-	seedsSuffice := e.opts.Index == nil && e.opts.Attributes == nil && most > fewest
+	seedsSuffice := j.opts.Index == nil && j.Attributes == nil && most > fewest
 	var curve []Score
-	var best *Result
-	least := Score{Index: math.NaN()}
+	var least Score
 	for c := fewest; c <= most; c++ {
-		seeds, score := e.seedsFor(c), Score{c, math.NaN()}
+		j.findCount(c)
 		var result *Result
-		var err error
+		score := Score{c, math.NaN()}
 		if !seedsSuffice {
-			result, score.Index, err = e.completeAndScore(ctx, seeds, c)
-		} else if seeds != nil {
-			score.Index = seeds.length
+			result, score.Index, err = j.completeAndScore(ctx, c)
+		} else if j.seeds.Count() > 0 {
+			score.Index = j.seeds.Index
 		}
 		if err != nil && (fewest == most || !errors.Is(err, ErrClusterCount)) {
 			return nil, err
 		}
-		if curve = append(curve, score); score.Index < least.Index || (least.Clusters == 0 && !math.IsNaN(score.Index)) {
+		curve = append(curve, score)
+		if !math.IsNaN(score.Index) && (least.Clusters == 0 || score.Index < least.Index) {
 			best, least = result, score
 		}
 	}
 	switch {
-	case least.Clusters == 0 && e.opts.Index != nil:
+	case least.Clusters == 0 && j.opts.Index != nil:
 		return nil, fmt.Errorf("the index is undefined for every number of clusters from %d to %d", fewest, most)
 	case least.Clusters == 0:
-		return nil, e.tooManyClusters(fewest)
+		return nil, j.tooManyClusters(fewest)
 	case seedsSuffice:
-		var err error
-		if best, err = e.complete(e.seedsFor(least.Clusters), least.Clusters); err != nil {
+		j.findCount(least.Clusters)
+		best, err = j.complete(least.Clusters)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -68,21 +69,24 @@ func (e *Engine) runRange(ctx context.Context) (*Result, error) {
 	return best, nil
 }
 
-func (e *Engine) seedsFor(c int) (seeds *candidate) {
-	e.schedule.Salt = mix(e.opts.Seed + mix(uint64(c)))
-	e.timed(PhaseSeeds, func() { seeds = e.seeder.given(c) })
-	return seeds
+// findCount finds seeds with c clusters, or none if too few vertices have edges.
+func (j *job) findCount(c int) {
+	if j.affinity.Linked/c < max(j.opts.MinSize, 1) {
+		j.seeds = seed.Seeds{}
+		return
+	}
+	j.timed(PhaseSeeds, func() { j.searcher.Count(c, j.opts.MinSize, &j.seeds) })
 }
 
-func (e *Engine) completeAndScore(ctx context.Context, seeds *candidate, c int) (*Result, float64, error) {
-	result, err := e.complete(seeds, c)
+func (j *job) completeAndScore(ctx context.Context, c int) (*Result, float64, error) {
+	result, err := j.complete(c)
 	switch {
 	case err != nil:
 		return nil, math.NaN(), err
-	case e.opts.Index == nil:
+	case j.opts.Index == nil:
 		return result, result.DescriptionLength, nil
 	}
-	index, err := e.opts.Index(ctx, result)
+	index, err := j.opts.Index(ctx, result)
 	if err != nil {
 		return nil, math.NaN(), fmt.Errorf("the index at %d clusters: %w", c, err)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
@@ -19,12 +18,19 @@ type Result struct {
 	// Significant is false if the graph is too small or too random to prove any
 	// structure. A random graph would then give clusters as good as these.
 	Significant bool
-	// DescriptionLength is the validity index of the seeds, in nats. Lower is
-	// better, and one cluster has 0. Where attributes took part, it is that of the
-	// final clusters, less the attributes' gains.
+	// Continuum says that the clusters are cuts through something smooth, such as the
+	// neighbour graph of one cloud of points. Other cuts would be about as good.
+	Continuum bool
+	// Disconnected counts the clusters whose strongest members are not connected.
+	// Only a given number of clusters, or attributes, can join such parts.
+	Disconnected int
+	// DescriptionLength is the validity index of the seeds: their description length in
+	// nats, corrected for a continuum and for overlap. Lower is better, and one cluster
+	// has 0. Where attributes took part, it is the plain length of the final clusters,
+	// less the attributes' gains.
 	DescriptionLength float64
-	// Curve is the index for each c that was tried: each of a range, or the few
-	// that the automatic choice came down to, as they were when compared.
+	// Curve is the index for each c that was tried: each of a range, or the outcome
+	// of each cycle of the automatic choice.
 	Curve []Score
 	// Levels are the rungs of the ladder of resolutions, finest first: those that
 	// the choice of c needed, or all with Options.AllLevels.
@@ -52,6 +58,32 @@ type Result struct {
 	overall   func() []float64 // the share of all vertices in each class
 }
 
+func (j *job) newResult() *Result {
+	r := &Result{
+		Converged: true, Similarity: j.similarity, Kernels: j.machine.Level(), Workers: j.machine.Workers(),
+		strength: j.affinity.Strength, fuzzifier: j.opts.Fuzzifier,
+	}
+	r.describeBy(j.Attributes)
+	for _, cycle := range j.seeds.Curve {
+		r.Curve = append(r.Curve, Score{cycle.Clusters, cycle.Index})
+	}
+	r.Levels = make([]Level, len(j.seeds.Levels))
+	for i, rung := range j.seeds.Levels {
+		r.Levels[i] = Level{rung.Clusters, rung.Resolution, rung.Index}
+	}
+	return r
+}
+
+// AttributeUse says what the attributes contributed to a result.
+type AttributeUse struct {
+	// Gains are, for each of Attributes.List, the nats that the clusters save in
+	// describing it. An attribute with 0 tells no clusters apart and took no part.
+	Gains []float64
+	// Share is the part of all similarity that came from the attributes, the rest
+	// coming from the edges.
+	Share float64
+}
+
 // Score is the validity index of one number of clusters. Lower is better.
 type Score struct {
 	Clusters int
@@ -67,9 +99,6 @@ type Level struct {
 	// that of other levels.
 	DescriptionLength float64
 }
-
-// Times are the durations of the phases.
-type Times struct{ Similarity, Seeds, Rounds, Finish time.Duration }
 
 // Centre is a weighted mean of vertices in the space whose inner product is the
 // combined similarity. With d a vertex's summed similarity,

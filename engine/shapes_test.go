@@ -5,15 +5,15 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/penumbra-graph/penumbra/bench/sketch"
 	"github.com/penumbra-graph/penumbra/plugins/metrics"
-	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 const seedsTried = 5
 
-func eachSeed(t *testing.T, s sketch, check func(t *testing.T, r *Result)) {
+func eachSeed(t *testing.T, s sketch.Sketch, check func(t *testing.T, r *Result)) {
 	t.Helper()
-	g := s.graph(t)
+	g := s.Graph()
 	for seed := range uint64(seedsTried) {
 		check(t, clustered(t, g, Options{Seed: seed}))
 	}
@@ -34,7 +34,7 @@ func agreement(t *testing.T, r *Result, group func(v int) int) float64 {
 }
 
 func TestAVertexSharedByTwoCliquesIsHalfInEach(t *testing.T) {
-	eachSeed(t, sketch{}.clique(0, 5).clique(4, 5), func(t *testing.T, r *Result) {
+	eachSeed(t, sketch.Sketch{}.Clique(0, 5).Clique(4, 5), func(t *testing.T, r *Result) {
 		if r.Clusters() != 2 {
 			t.Fatalf("%d clusters", r.Clusters())
 		}
@@ -48,16 +48,16 @@ func TestAVertexSharedByTwoCliquesIsHalfInEach(t *testing.T) {
 
 func TestCliquesAreFoundOneByOne(t *testing.T) {
 	for name, c := range map[string]struct {
-		sketch      sketch
+		sketch      sketch.Sketch
 		size        int
 		significant bool
 	}{
-		"two triangles":          {sketch{}.clique(0, 3).clique(3, 3).edge(2, 3, 1), 3, false},
-		"ring of 1000 4-cliques": {ringOfCliques(1000, 4), 4, true},
-		"ring of 30 20-cliques":  {ringOfCliques(30, 20), 20, true},
-		"one edge":               {star(1), 2, false},
-		"one clique":             {sketch{}.clique(0, 70), 70, false},
-		"star":                   {star(20_000), 20_001, false},
+		"two triangles":          {sketch.Sketch{}.Clique(0, 3).Clique(3, 3).Edge(2, 3, 1), 3, false},
+		"ring of 1000 4-cliques": {sketch.RingOfCliques(1000, 4), 4, true},
+		"ring of 30 20-cliques":  {sketch.RingOfCliques(30, 20), 20, true},
+		"one edge":               {sketch.Star(1), 2, false},
+		"one clique":             {sketch.Sketch{}.Clique(0, 70), 70, false},
+		"star":                   {sketch.Star(20_000), 20_001, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachSeed(t, c.sketch, func(t *testing.T, r *Result) {
@@ -73,10 +73,7 @@ func TestAGiantClusterBesideSmallCliquesStaysWhole(t *testing.T) {
 	const giant = 1000
 	for _, density := range []float64{0.01, 0.02, 0.1} {
 		for _, size := range []int{4, 5, 8} {
-			s := sketch{}.block(seeded(size), 0, giant, density)
-			for i := range 50 {
-				s = s.clique(giant+i*size, size).edge(giant+i*size, 20*i, 1)
-			}
+			s := sketch.GiantWithCliques(density, size)
 			eachSeed(t, s, func(t *testing.T, r *Result) {
 				if score := agreement(t, r, func(v int) int { return max(0, v-giant+size) / size }); score < 0.99 {
 					t.Errorf("density %v, cliques of %d: AMI %.3f with %d clusters", density, size, score, r.Clusters())
@@ -87,7 +84,7 @@ func TestAGiantClusterBesideSmallCliquesStaysWhole(t *testing.T) {
 }
 
 func TestTwoLargeBlocksAreTwoClusters(t *testing.T) {
-	s := sketch{}.block(seeded(1), 0, 1000, 0.015).block(seeded(2), 1000, 1000, 0.015).block(seeded(3), 0, 2000, 0.002)
+	s := sketch.Sketch{}.Block(sketch.Seeded(1), 0, 1000, 0.015).Block(sketch.Seeded(2), 1000, 1000, 0.015).Block(sketch.Seeded(3), 0, 2000, 0.002)
 	eachSeed(t, s, func(t *testing.T, r *Result) {
 		if score := agreement(t, r, func(v int) int { return v / 1000 }); score < 0.98 || !r.Significant {
 			t.Errorf("AMI %.3f with %d clusters, significant: %v", score, r.Clusters(), r.Significant)
@@ -100,8 +97,8 @@ func TestRandomGraphsAreNotSignificant(t *testing.T) {
 		for _, degree := range []float64{2, 4, 10, 40} {
 			for _, sigma := range []float64{0, 0.5, 1, 2, 4} {
 				for draw := range 2 {
-					random := seeded(draw)
-					g := sketch{}.block(random, 0, n, degree/float64(n)).lognormal(random, sigma).graph(t)
+					random := sketch.Seeded(draw)
+					g := sketch.Sketch{}.Block(random, 0, n, degree/float64(n)).Lognormal(random, sigma).Graph()
 					if r := clustered(t, g, Options{}); r.Significant {
 						t.Errorf("n = %d, degree %v, sigma %v: L = %.1f with %d clusters", n, degree, sigma, r.DescriptionLength, r.Clusters())
 					}
@@ -111,36 +108,29 @@ func TestRandomGraphsAreNotSignificant(t *testing.T) {
 	}
 }
 
-// Only the weights tell these groups apart.
-func weightedGroups(density float64) sketch {
-	return sketch{}.block(seeded(1), 0, 200, density).weighed(func(e sparse.Edge) float64 {
-		return 1 + 9*float64(indicator(e.U/50 == e.V/50))
-	})
-}
-
 func TestWeightsDecideWhereTheTopologySaysNothing(t *testing.T) {
 	for _, density := range []float64{0.2, 1} {
-		eachSeed(t, weightedGroups(density), func(t *testing.T, r *Result) {
-			if score := agreement(t, r, func(v int) int { return v / 50 }); score < 0.98 || !r.Similarity.WeightsOnly || !r.Significant {
+		eachSeed(t, sketch.WeightedGroups(density), func(t *testing.T, r *Result) {
+			if score := agreement(t, r, func(v int) int { return v / 50 }); score < 0.98 || !r.Significant {
 				t.Errorf("density %v: AMI %.3f, rho = %.2f", density, score, r.Similarity.TriangleRatio)
 			}
 		})
 	}
-	if r := clustered(t, weightedGroups(1).graph(t), Options{Alpha: new(0.6)}); r.Similarity.WeightsOnly || r.Similarity.Alpha() != 0.6 {
+	if r := clustered(t, sketch.WeightedGroups(1).Graph(), Options{Alpha: new(0.0)}); !r.Similarity.WeightsOnly || r.Similarity.Alpha() != 0 {
 		t.Errorf("a given alpha became %v", r.Similarity.Alpha())
 	}
 }
 
 func TestOneHugeWeightDoesNotEraseTheOthers(t *testing.T) {
 	for name, c := range map[string]struct {
-		sketch sketch
+		sketch sketch.Sketch
 		size   int
 	}{
-		"two triangles":   {sketch{}.clique(0, 3).clique(3, 3).edge(2, 3, 1), 3},
-		"ring of cliques": {ringOfCliques(20, 6).lognormal(seeded(1), 0.3), 6},
-		"weights alone":   {weightedGroups(1), 50},
+		"two triangles":   {sketch.Sketch{}.Clique(0, 3).Clique(3, 3).Edge(2, 3, 1), 3},
+		"ring of cliques": {sketch.RingOfCliques(20, 6).Lognormal(sketch.Seeded(1), 0.3), 6},
+		"weights alone":   {sketch.WeightedGroups(1), 50},
 	} {
-		eachSeed(t, c.sketch.edge(0, 1, 1e9), func(t *testing.T, r *Result) {
+		eachSeed(t, c.sketch.Edge(0, 1, 1e9), func(t *testing.T, r *Result) {
 			if score := agreement(t, r, func(v int) int { return v / c.size }); score != 1 {
 				t.Errorf("%s: AMI %.3f", name, score)
 			}

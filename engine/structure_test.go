@@ -1,44 +1,20 @@
 package engine
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/penumbra-graph/penumbra/bench/lfr"
+	"github.com/penumbra-graph/penumbra/bench/sketch"
+	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/plugins/metrics"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
 
-// nearestNeighbours joins each point of some blobs, v%blobs, to its k nearest.
-func nearestNeighbours(n, dimensions, blobs, k int) (s sketch) {
-	random, points := seeded(n), matrix(n, dimensions)
-	for v, point := range points {
-		for d := range point {
-			point[d] = random.NormFloat64()
-		}
-		sin, cos := math.Sincos(2 * math.Pi * float64(v%blobs) / float64(blobs))
-		point[0], point[1] = point[0]+1.2*float64(blobs)*cos, point[1]+1.2*float64(blobs)*sin
-	}
-	distance, order := make([]float64, n), identity(nil, n)
-	for u := range points {
-		for v := range points {
-			distance[v] = floats.Distance(points[u], points[v], 2)
-		}
-		slices.SortFunc(order, func(a, b uint32) int { return cmp.Compare(distance[a], distance[b]) })
-		for _, v := range order[1 : k+1] {
-			s = s.edge(u, int(v), 1)
-		}
-	}
-	return s
-}
-
 func TestBlobsAreNotCutIntoPatches(t *testing.T) {
 	for _, c := range [][4]int{{300, 2, 3, 10}, {900, 2, 3, 10}, {900, 2, 6, 15}, {900, 8, 4, 10}} {
-		eachSeed(t, nearestNeighbours(c[0], c[1], c[2], c[3]), func(t *testing.T, r *Result) {
+		eachSeed(t, sketch.Blobs(sketch.Seeded(c[0]), c[0], c[1], c[2], 7.5).NearestNeighbours(c[3]), func(t *testing.T, r *Result) {
 			if score := agreement(t, r, func(v int) int { return v % c[2] }); score < 0.9 || !r.Significant {
 				t.Errorf("%v: AMI %.2f with %d clusters", c, score, r.Clusters())
 			}
@@ -60,9 +36,9 @@ func TestSmallAndHeavilyOverlappingClustersStayApart(t *testing.T) {
 }
 
 func TestBlocksBesideThousandsOfPairsAreSignificant(t *testing.T) {
-	s := ringOfCliques(4, 15)
+	s := sketch.RingOfCliques(4, 15)
 	for pair := range 5000 {
-		s = s.edge(60+2*pair, 61+2*pair, 1)
+		s = s.Edge(60+2*pair, 61+2*pair, 1)
 	}
 	eachSeed(t, s, func(t *testing.T, r *Result) {
 		if r.Clusters() != 5004 || !r.Significant {
@@ -78,18 +54,18 @@ func TestSupportTellsNoiseApart(t *testing.T) {
 		overlap, mixing float64
 	}{{20, 0, 0.3}, {20, 0.3, 0.3}, {20, 0.1, 0.5}, {8, 0.1, 0.3}, {3, 0.1, 0.3}, {1, 0, 0.3}} {
 		p := planted(t, n, func(p *lfr.Params) { p.Overlap, p.Mixing, p.WeightMixing = c.overlap, c.mixing, c.mixing })
-		s, random := sketchOf(p.Graph), seeded(1)
+		s, random := sketch.Of(p.Graph), sketch.Seeded(1)
 		for v := n; v < n+noisy; v++ {
 			for range c.degree {
-				s = s.edge(v, (v+1+random.IntN(n+noisy-1))%(n+noisy), s[random.IntN(len(s))].Weight)
+				s = s.Edge(v, (v+1+random.IntN(n+noisy-1))%(n+noisy), s[random.IntN(len(s))].Weight)
 			}
 		}
-		clean, r := clustered(t, p.Graph, Options{}), clustered(t, s.graph(t), Options{})
+		clean, r := clustered(t, p.Graph, Options{}), clustered(t, s.Graph(), Options{})
 
 		var ordered float64
 		for noise := uint32(n); noise < n+noisy; noise++ {
 			for v := range uint32(n) {
-				ordered += float64(indicator(r.Of(v)[0].Support > r.Of(noise)[0].Support))
+				ordered += float64(kernels.Indicator(r.Of(v)[0].Support > r.Of(noise)[0].Support))
 			}
 		}
 		cover := r.Cover()
@@ -110,13 +86,13 @@ func TestSupportTellsNoiseApart(t *testing.T) {
 func TestWeightsAndTopologyShadeIntoEachOther(t *testing.T) {
 	const n, size = 1000, 100
 	for _, c := range []struct{ denser, heavier float64 }{{3, 8}, {4, 6}, {5, 4}, {7, 2.5}, {12, 1}} {
-		random := seeded(1)
-		s := sketch{}.block(random, 0, n, 0.01)
+		random := sketch.Seeded(1)
+		s := sketch.Sketch{}.Block(random, 0, n, 0.01)
 		for first := 0; first < n; first += size {
-			s = s.block(random, first, size, 0.01*(c.denser-1))
+			s = s.Block(random, first, size, 0.01*(c.denser-1))
 		}
-		s = s.lognormal(random, 0.5).weighed(func(e sparse.Edge) float64 {
-			return e.Weight * math.Pow(c.heavier, float64(indicator(e.U/size == e.V/size)))
+		s = s.Lognormal(random, 0.5).Weighed(func(e sparse.Edge) float64 {
+			return e.Weight * math.Pow(c.heavier, float64(kernels.Indicator(e.U/size == e.V/size)))
 		})
 		eachSeed(t, s, func(t *testing.T, r *Result) {
 			if score := agreement(t, r, func(v int) int { return v / size }); score < 0.8 || !r.Significant {
@@ -128,8 +104,8 @@ func TestWeightsAndTopologyShadeIntoEachOther(t *testing.T) {
 
 func TestFaintUnequalGroupsOfACompleteGraphStayApart(t *testing.T) {
 	group := func(v int) int { return min(v/100, 1) }
-	s := sketch{}.clique(0, 400).weighed(func(e sparse.Edge) float64 {
-		return 1 + 0.05*float64(indicator(group(int(e.U)) == group(int(e.V))))
+	s := sketch.Sketch{}.Clique(0, 400).Weighed(func(e sparse.Edge) float64 {
+		return 1 + 0.05*float64(kernels.Indicator(group(int(e.U)) == group(int(e.V))))
 	})
 	eachSeed(t, s, func(t *testing.T, r *Result) {
 		if score := agreement(t, r, group); score != 1 || !r.Significant {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/penumbra-graph/penumbra/bench/drift"
 	"github.com/penumbra-graph/penumbra/bench/lfr"
+	"github.com/penumbra-graph/penumbra/bench/sketch"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/plugins/metrics"
 	"github.com/penumbra-graph/penumbra/sparse"
@@ -31,7 +32,7 @@ func updated(t fataler, g *sparse.Graph, earlier *sparse.Memberships, was []int3
 			source = int(was[v])
 		}
 		if source >= 0 && source < earlier.Vertices() && len(earlier.Of(uint32(source))) > 0 && len(r.Of(uint32(v))) > 0 {
-			carried, kept = carried+1, kept+indicator(idOf(earlier, source) == idOf(r.Memberships, v))
+			carried, kept = carried+1, kept+kernels.Indicator(idOf(earlier, source) == idOf(r.Memberships, v))
 		}
 	}
 	c := r.Changes
@@ -69,30 +70,30 @@ func idsOf(m *sparse.Memberships) (ids []int) {
 }
 
 // cliques draws a clique on each range of vertices from..to.
-func cliques(t fataler, ranges ...[2]int) *sparse.Graph {
-	var s sketch
+func cliques(ranges ...[2]int) *sparse.Graph {
+	var s sketch.Sketch
 	for i, r := range ranges {
-		if s = s.clique(r[0], r[1]-r[0]); i > 0 {
-			s = s.edge(ranges[i-1][0], r[0]+1, 1)
+		if s = s.Clique(r[0], r[1]-r[0]); i > 0 {
+			s = s.Edge(ranges[i-1][0], r[0]+1, 1)
 		}
 	}
-	return s.graph(t)
+	return s.Graph()
 }
 
 func TestUpdateNamesEachChange(t *testing.T) {
 	// By size, these get the ids 0 to 3.
-	r := clustered(t, cliques(t, [2]int{0, 20}, [2]int{20, 32}, [2]int{32, 42}, [2]int{42, 50}), Options{})
+	r := clustered(t, cliques([2]int{0, 20}, [2]int{20, 32}, [2]int{32, 42}, [2]int{42, 50}), Options{})
 	for _, step := range []struct {
 		ranges [][2]int
 		want   Changes
 	}{
 		{[][2]int{{0, 20}, {20, 32}, {32, 42}, {42, 50}}, Changes{Carried: 50, Kept: 50}},
-		{[][2]int{{0, 8}, {8, 20}, {20, 32}, {32, 42}, {42, 50}}, Changes{Split: []Split{{0, []int{0, 4}}}, Carried: 50, Kept: 42}},
-		{[][2]int{{0, 8}, {8, 20}, {20, 42}, {42, 50}}, Changes{Merged: []Merge{{[]int{1, 2}, 1}}, Carried: 50, Kept: 40}},
+		{[][2]int{{0, 8}, {8, 20}, {20, 32}, {32, 42}, {42, 50}}, Changes{Split: []Split{{From: 0, Into: []int{0, 4}}}, Carried: 50, Kept: 42}},
+		{[][2]int{{0, 8}, {8, 20}, {20, 42}, {42, 50}}, Changes{Merged: []Merge{{From: []int{1, 2}, Into: 1}}, Carried: 50, Kept: 40}},
 		{[][2]int{{8, 20}, {20, 42}, {42, 50}}, Changes{Vanished: []int{4}, Carried: 42, Kept: 42}},
 		{[][2]int{{8, 20}, {20, 42}, {42, 50}, {50, 80}}, Changes{Appeared: []int{5}, Carried: 42, Kept: 42}},
 	} {
-		if r = updated(t, cliques(t, step.ranges...), r.Memberships, nil, Options{}); !reflect.DeepEqual(*r.Changes, step.want) {
+		if r = updated(t, cliques(step.ranges...), r.Memberships, nil, Options{}); !reflect.DeepEqual(*r.Changes, step.want) {
 			t.Fatalf("%v: got %+v, want %+v", step.ranges, *r.Changes, step.want)
 		}
 	}
@@ -134,7 +135,7 @@ func TestUpdateFollowsAChangingGraph(t *testing.T) {
 		now := snapshot(t, graph)
 		r = updated(t, now.Graph, r.Memberships, now.Was, Options{})
 		c := r.Changes
-		if len(c.Split) != indicator(splits) || len(c.Merged) != indicator(merges) || (!splits && !merges && 100*c.Kept < 99*c.Carried) {
+		if len(c.Split) != kernels.Indicator(splits) || len(c.Merged) != kernels.Indicator(merges) || (!splits && !merges && 100*c.Kept < 99*c.Carried) {
 			t.Errorf("step %d: %+v", step, c)
 		}
 		if got, fresh := onmi(t, r, now.Truth), onmi(t, clustered(t, now.Graph, Options{}), now.Truth); got < fresh-0.01 {
@@ -185,12 +186,12 @@ func TestUpdateIsTheSameOnAnyMachine(t *testing.T) {
 
 func TestUpdateAnyGraphFromAnyLabels(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		random := seeded(rapid.Int().Draw(t, "seed"))
-		var s sketch
+		random := sketch.Seeded(rapid.Int().Draw(t, "seed"))
+		var s sketch.Sketch
 		for range random.IntN(6) {
-			s = s.block(random, random.IntN(60), 2+random.IntN(20), random.Float64())
+			s = s.Block(random, random.IntN(60), 2+random.IntN(20), random.Float64())
 		}
-		g := s.lognormal(random, float64(random.IntN(3))).graph(t)
+		g := s.Lognormal(random, float64(random.IntN(3))).Graph()
 		labels, kinds := make([]int, random.IntN(90)), 1+random.IntN(30)
 		for v := range labels {
 			labels[v] = v/kinds - random.IntN(8)/7*random.IntN(9)
@@ -210,7 +211,7 @@ func TestUpdateAnyGraphFromAnyLabels(t *testing.T) {
 }
 
 func TestUpdateRefuses(t *testing.T) {
-	g := cliques(t, [2]int{0, 3})
+	g := cliques([2]int{0, 3})
 	earlier := clustered(t, g, Options{}).Memberships
 	last, _ := earlier.WithIDs([]int{0}, sparse.MaxID+1)
 	for name, try := range map[string]func() (*Result, error){
@@ -231,7 +232,7 @@ func TestUpdateRefuses(t *testing.T) {
 func TestPlaceAgreesWithARun(t *testing.T) {
 	p, heldBack := planted(t, 2000), uint32(1900)
 	whole := clustered(t, p.Graph, Options{})
-	part := slices.DeleteFunc(sketchOf(p.Graph), func(e sparse.Edge) bool { return e.V >= heldBack }).graph(t)
+	part := slices.DeleteFunc(sketch.Of(p.Graph), func(e sparse.Edge) bool { return e.V >= heldBack }).Graph()
 	r := updated(t, part, whole.Memberships, nil, Options{})
 	var distance float64
 	for v := heldBack; int(v) < p.Graph.Vertices(); v++ {
@@ -256,7 +257,7 @@ func TestPlaceAgreesWithARun(t *testing.T) {
 }
 
 func TestPlace(t *testing.T) {
-	r := clustered(t, sketch{}.clique(0, 8).clique(8, 8).edge(17, 17, 1).graph(t), Options{})
+	r := clustered(t, sketch.Sketch{}.Clique(0, 8).Clique(8, 8).Edge(17, 17, 1).Graph(), Options{})
 	row, _ := r.Place([]Link{{0, 1}, {1, 0.5}, {2, 1}, {1, 0.5}, {8, 1}, {9, 1}, {10, 1}, {11, 0}})
 	if len(row) != 2 || math.Abs(row[0].Degree-0.5) > 1e-6 || row[1].Region != sparse.Boundary || row[0].Support != 0 {
 		t.Errorf("between two cliques: %+v", row)

@@ -39,7 +39,7 @@ func benchmarkAt(b *testing.B, levels []Level, prepare func(m *Machine, planted 
 func BenchmarkSimilarity(b *testing.B) {
 	benchmarkKernel(b, func(m *Machine, planted *lfr.Planted) func() {
 		out := Resize[float32](nil, int(2*planted.Graph.Edges()))
-		return func() { m.Similarity(planted.Graph, testBlend, out) }
+		return func() { m.Similarity(new(TopologyOf(planted.Graph)), out) }
 	})
 }
 

@@ -1,6 +1,8 @@
 package kernels
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 )
@@ -62,5 +64,48 @@ func (w *Worker) Nearest(points, centres *Dense, nearest []uint32, distance []fl
 			}
 		}
 		nearest[i], distance[i] = uint32(best), max(0, Dot(points.Row(i), points.Row(i))+squares[best]-2*products[best])
+	}
+}
+
+// Scale multiplies a row by a factor.
+func Scale(row []float32, factor float32) {
+	for i := range row {
+		row[i] *= factor
+	}
+}
+
+// SubtractMean centres each column.
+func (d *Dense) SubtractMean() {
+	mean := make([]float32, d.Columns)
+	for i := range d.Rows {
+		AddScaled(1/float32(d.Rows), d.Row(i), mean)
+	}
+	for i := range d.Rows {
+		AddScaled(-1, mean, d.Row(i))
+	}
+}
+
+// Orthonormalize runs modified Gram-Schmidt on the columns. A dependent one becomes 0.
+func (d *Dense) Orthonormalize(m *Machine) {
+	var columns Dense
+	columns.Reset(d.Columns, d.Rows)
+	for k := range d.Columns {
+		m.Poll()
+		column := columns.Row(k)
+		for i := range column {
+			column[i] = d.Row(i)[k]
+		}
+		before := Dot(column, column)
+		for earlier := range k {
+			AddScaled(-Dot(columns.Row(earlier), column), columns.Row(earlier), column)
+		}
+		if left := Dot(column, column); left > 1e-8*before {
+			Scale(column, float32(1/math.Sqrt(float64(left))))
+		} else {
+			clear(column)
+		}
+		for i, value := range column {
+			d.Row(i)[k] = value
+		}
 	}
 }

@@ -2,8 +2,6 @@ package kernels
 
 import (
 	"math/bits"
-
-	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 // heavyRows keeps a bitmap of each row that holds a 32nd of all vertices or
@@ -17,7 +15,7 @@ type heavyRows struct {
 	bitmaps   []uint64
 }
 
-func (h *heavyRows) build(m *Machine, g *sparse.Graph) {
+func (h *heavyRows) build(m *Machine, g *Topology) {
 	const lightRow = 48 // probing such a row is as quick
 	n := g.Vertices()
 	h.minDegree, h.words, h.vertices = max(lightRow, n/32), bitmapWords(n, 64), h.vertices[:0]
@@ -32,7 +30,7 @@ func (h *heavyRows) build(m *Machine, g *sparse.Graph) {
 	m.For(len(h.vertices), 64, func(_ *Worker, from, to int) {
 		for _, v := range h.vertices[from:to] {
 			bitmap := h.bitmap(v)
-			for _, neighbor := range g.Neighbors(v) {
+			for _, neighbor := range g.Row(v) {
 				bitmap[neighbor/64] |= 1 << (neighbor % 64)
 			}
 		}
@@ -43,8 +41,8 @@ func (h *heavyRows) bitmap(v uint32) []uint64 { return h.bitmaps[int(h.place[v])
 
 // answer answers the owner's probes of heavy rows, moves them to the front, and
 // returns their number.
-func (h *heavyRows) answer(g *sparse.Graph, owner uint32, probes []probe) (answered int) {
-	row := g.Neighbors(owner)
+func (h *heavyRows) answer(g *Topology, owner uint32, probes []probe) (answered int) {
+	row := g.Row(owner)
 	if len(row) < h.minDegree {
 		return 0
 	}

@@ -68,12 +68,13 @@ func skewedGraph(t testing.TB, random *rand.Rand, n int) *sparse.Graph {
 	return g
 }
 
-var testBlend = Blend{Alpha: 0.6, Scale: 1, Saturating: true}
-
 func similarityGraph(m *Machine, g *sparse.Graph) *Graph {
 	offsets, neighbors, _ := g.CSR()
 	graph := &Graph{offsets[:g.Vertices()], offsets[1:], neighbors, make([]float32, len(neighbors))}
-	m.Similarity(g, testBlend, graph.Weights)
+	m.Similarity(new(TopologyOf(g)), graph.Weights)
+	for arc, structural := range graph.Weights {
+		graph.Weights[arc] = Fixed(0.6*float64(structural) + 0.2)
+	}
 	return graph
 }
 

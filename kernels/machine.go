@@ -17,8 +17,6 @@ import (
 	"context"
 	"runtime"
 	"runtime/pprof"
-
-	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 // Machine is a set of workers and their buffers. It serves one caller at a time.
@@ -121,35 +119,3 @@ func ForWith[T any](m *Machine, n, chunk int, state *T, body func(state *T, w *W
 // Poll abandons the work, as For does, if the context of Run is done. Long
 // serial loops call it.
 func (m *Machine) Poll() { m.For(0, 1, nil) }
-
-// Resize returns a slice of length n with arbitrary contents, in the memory of
-// buffer if it fits.
-func Resize[T any](buffer []T, n int) []T {
-	if n <= cap(buffer) {
-		return buffer[:n]
-	}
-	return allocate[T](n, cap(buffer))
-}
-
-func allocate[T any](n, outgrown int) []T {
-	buffer := make([]T, n, max(n, outgrown+outgrown/2))
-	sparse.AdviseHuge(buffer)
-	return buffer
-}
-
-// Extend is Resize that keeps the contents.
-func Extend[T any](buffer []T, n int) []T {
-	extended := Resize(buffer, n)
-	if n > cap(buffer) {
-		copy(extended, buffer)
-	}
-	return extended
-}
-
-// Zeroed is Resize with every element zero.
-func Zeroed[T any](buffer []T, n int) []T {
-	if n <= cap(buffer) {
-		clear(buffer[:n])
-	}
-	return Resize(buffer, n)
-}

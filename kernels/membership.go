@@ -42,10 +42,17 @@ type Model struct {
 	// A runner-up is asked for at most the evidence Bar + BarSlope * (largest s).
 	Bar      float32
 	BarSlope float32
+	// Counted, if set, has the edges that count towards a degree; otherwise all do.
+	Counted *Topology
 }
 
 // Degree returns the number of edges of v.
-func (m *Model) Degree(v uint32) float32 { return float32(m.Graph.Ends[v] - m.Graph.Starts[v]) }
+func (m *Model) Degree(v uint32) float32 {
+	if m.Counted != nil {
+		return float32(m.Counted.Degree(v))
+	}
+	return float32(m.Graph.Ends[v] - m.Graph.Starts[v])
+}
 
 // Grades are the clusters that one vertex belongs to, in no useful order.
 type Grades struct {
@@ -100,7 +107,7 @@ func (w *Worker) Grade(model *Model, vertices []uint32) {
 		w.subjects[i] = subject{
 			perLink:  1 / float32(PullScale*strength),
 			ownReach: float32(strength * perReach),
-			degree:   float32(arcs.Bounds[i+1] - arcs.Bounds[i]),
+			degree:   model.Degree(v),
 			pull:     model.PullOf[v],
 		}
 	}

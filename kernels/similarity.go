@@ -3,38 +3,10 @@ package kernels
 import (
 	"math"
 	"slices"
-
-	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 // Unit is the fixed-point value of a similarity of 1.
 const Unit = 1 << 16
-
-// Blend defines the combined similarity C = Alpha*S + (1-Alpha)*w'.
-type Blend struct {
-	Alpha float64
-	// Scale normalises a weight: w' = w / (w + Scale) if Saturating, and
-	// min(w / Scale, 1) if not.
-	Scale      float64
-	Saturating bool
-}
-
-// Normalize returns w'.
-func (b Blend) Normalize(weight float64) float64 {
-	switch sum := weight + b.Scale; {
-	case !b.Saturating:
-		return min(weight/b.Scale, 1)
-	case sum > math.MaxFloat64:
-		return 1 / (1 + b.Scale/weight)
-	default:
-		return weight / sum
-	}
-}
-
-// Combine returns C for a structural similarity and a raw weight.
-func (b Blend) Combine(structural, weight float64) float64 {
-	return float64(b.Alpha*structural) + float64((1-b.Alpha)*b.Normalize(weight))
-}
 
 // Structural returns S = common neighbours / sqrt(degree * degree), for
 // vertices that have neighbours.
@@ -45,15 +17,15 @@ func Structural(common, degreeA, degreeB int) float64 {
 // Fixed rounds an edge's similarity to whole units, never to 0.
 func Fixed(similarity float64) float32 { return float32(max(1, int32(similarity*Unit+0.5))) }
 
-// Similarity writes each arc's combined similarity, in units of 1/Unit, to
-// out. It returns rho: the common neighbours of all edges over their number in
-// a random graph with the same degrees, or 0 where that is 0.
+// Similarity writes each arc's structural similarity S to out. It returns rho: the
+// common neighbours of all edges over their number in a random graph with the same
+// degrees, or 0 where that is 0.
 //
 // An edge belongs to its end of larger degree, which marks its neighbours in a
 // bitmap and probes the other end's row, so the cost of an edge is the smaller
 // degree.
-func (m *Machine) Similarity(g *sparse.Graph, blend Blend, out []float32) (rho float64) {
-	offsets, _, _ := g.CSR()
+func (m *Machine) Similarity(g *Topology, out []float32) (rho float64) {
+	offsets := g.Offsets
 	m.degrees = Resize(m.degrees, g.Vertices())
 	var wedges float64
 	for v := range m.degrees {
@@ -61,8 +33,8 @@ func (m *Machine) Similarity(g *sparse.Graph, blend Blend, out []float32) (rho f
 		m.degrees[v] = uint8(min(degree, math.MaxUint8))
 		wedges += float64(degree * (degree - 1))
 	}
-	arcs := float64(2 * g.Edges())
-	task := similarityTask{g: g, blend: blend, unweighed: blend.Combine(0, 1), closure: wedges / (arcs * arcs), degrees: m.degrees, heavy: &m.heavy, out: out}
+	arcs := float64(len(g.Neighbors))
+	task := similarityTask{g: g, closure: wedges / (arcs * arcs), degrees: m.degrees, heavy: &m.heavy, out: out}
 	m.heavy.build(m, g)
 	for _, w := range m.workers {
 		w.prober.common, w.prober.expected = 0, 0
@@ -81,23 +53,6 @@ func (m *Machine) Similarity(g *sparse.Graph, blend Blend, out []float32) (rho f
 		return 0
 	}
 	return float64(common) * Unit / float64(expected)
-}
-
-// Weights is Similarity for a blend with Alpha = 0, which needs no neighbours.
-func (m *Machine) Weights(g *sparse.Graph, blend Blend, out []float32) {
-	_, _, weights := g.CSR()
-	m.For(len(out), 1<<14, func(_ *Worker, from, to int) {
-		for arc := from; arc < to; arc++ {
-			out[arc] = Fixed(blend.Normalize(weightAt(weights, int64(arc))))
-		}
-	})
-}
-
-func weightAt(weights []float64, arc int64) float64 {
-	if weights == nil {
-		return 1
-	}
-	return weights[arc]
 }
 
 func rowAtOrAfter(offsets []int64, arc int) uint32 {
@@ -123,13 +78,11 @@ type prober struct {
 }
 
 type similarityTask struct {
-	g         *sparse.Graph
-	blend     Blend
-	unweighed float64 // C of an edge of weight 1 without common neighbours
-	closure   float64 // sum deg(deg-1) / (sum deg)^2
-	degrees   []uint8 // capped, so that they stay in the cache
-	heavy     *heavyRows
-	out       []float32
+	g       *Topology
+	closure float64 // sum deg(deg-1) / (sum deg)^2
+	degrees []uint8 // capped, so that they stay in the cache
+	heavy   *heavyRows
+	out     []float32
 }
 
 func (t *similarityTask) run(w *Worker, from, to uint32) {
@@ -138,20 +91,19 @@ func (t *similarityTask) run(w *Worker, from, to uint32) {
 		p.marks = make([]uint32, words)
 	}
 	t.list(p, from, to)
-	_, neighbors, _ := t.g.CSR()
 	first := 0
 	for i, end := range p.ends {
 		if end == first {
 			continue
 		}
 		owner := from + uint32(i)
-		row := t.g.Neighbors(owner)
+		row := t.g.Row(owner)
 		light := first + t.heavy.answer(t.g, owner, p.probes[first:end])
 		if light < end {
 			for _, v := range row {
 				p.marks[v/32] |= 1 << (v % 32)
 			}
-			w.probeRows(neighbors, p.marks, owner, p.probes[light:], end-light, t.out)
+			w.probeRows(t.g.Neighbors, p.marks, owner, p.probes[light:], end-light, t.out)
 			for _, v := range row {
 				p.marks[v/32] = 0
 			}
@@ -169,12 +121,12 @@ func (t *similarityTask) run(w *Worker, from, to uint32) {
 
 // list makes a probe for each edge that the vertices from..to own.
 func (t *similarityTask) list(p *prober, from, to uint32) {
-	offsets, _, _ := t.g.CSR()
+	offsets := t.g.Offsets
 	p.probes = Resize(p.probes, int(offsets[to]-offsets[from])+lookAhead)
 	p.ends = p.ends[:0]
 	probes, degrees, count := p.probes, t.degrees, 0
 	for owner := from; owner < to; owner++ {
-		row := t.g.Neighbors(owner)
+		row := t.g.Row(owner)
 		rank := int64(len(row))<<32 | int64(owner)
 		for arc, v := range row {
 			degree := int64(degrees[v])
@@ -208,19 +160,14 @@ func inverseRoot(degree uint32) float64 {
 }
 
 func (t *similarityTask) record(p *prober, owner uint32, probes []probe) {
-	offsets, _, weights := t.g.CSR()
-	start, degree := offsets[owner], t.g.Degree(owner)
+	start, degree := t.g.Offsets[owner], t.g.Degree(owner)
 	closing := min(float64(degree-1)*t.closure, 1) * Unit
 	var common, expected int64
-	blend, weighed := t.blend, t.unweighed
-	perCommon := blend.Alpha * inverseRoot(uint32(degree))
+	perCommon := inverseRoot(uint32(degree))
 	for i := range probes {
 		answer := &probes[i]
 		arc := start + int64(answer.arc)
-		if weights != nil {
-			weighed = float64((1 - blend.Alpha) * blend.Normalize(weights[arc]))
-		}
-		similarity := Fixed(float64(perCommon*float64(answer.common)*inverseRoot(answer.length)) + weighed)
+		similarity := float32(perCommon * float64(answer.common) * inverseRoot(answer.length))
 		t.out[arc], t.out[answer.start+int64(answer.mirror)] = similarity, similarity
 		common += int64(answer.common)
 		expected += int64(closing * float64(answer.length-1))

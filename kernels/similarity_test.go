@@ -22,7 +22,7 @@ func TestSimilarityMatchesDenseFormula(t *testing.T) {
 			}
 
 			got := make([]float32, 2*g.Edges())
-			rho := m.Similarity(g, testBlend, got)
+			rho := m.Similarity(new(TopologyOf(g)), got)
 			var arc int
 			var allCommon, expected float64
 			for u := range n {
@@ -36,9 +36,9 @@ func TestSimilarityMatchesDenseFormula(t *testing.T) {
 							common++
 						}
 					}
-					want := 0.6*common/math.Sqrt(degree[u]*degree[v]) + 0.4*w/(w+1)
-					if math.Abs(float64(got[arc])-want*Unit) > 0.501 {
-						t.Fatalf("n = %d: C(%d,%d) = %v, want %v", n, u, v, got[arc]/Unit, want)
+					want := common / math.Sqrt(degree[u]*degree[v])
+					if math.Abs(float64(got[arc])-want) > 1e-7 || len(AppendCommon(nil, g.Neighbors(uint32(u)), g.Neighbors(uint32(v)))) != int(common) {
+						t.Fatalf("n = %d: S(%d,%d) = %v, want %v", n, u, v, got[arc], want)
 					}
 					arc, allCommon = arc+1, allCommon+common
 					expected += min((degree[u]-1)*(degree[v]-1)*wedges/(arcs*arcs), min(degree[u], degree[v])-1)
@@ -52,11 +52,7 @@ func TestSimilarityMatchesDenseFormula(t *testing.T) {
 }
 
 func TestSimilarityOfAnEdgeIsNeverZero(t *testing.T) {
-	atEachLevel(t, func(t *testing.T, m *Machine) {
-		g, out := skewedGraph(t, seeded(1), 2), make([]float32, 2)
-		m.Similarity(g, Blend{Alpha: 1, Scale: 1}, out)
-		if out[0] != 1 || out[1] != 1 {
-			t.Errorf("a lone edge with alpha 1 has %v units, want 1", out)
-		}
-	})
+	if got := Fixed(1e-300); got != 1 {
+		t.Errorf("%v units, want 1", got)
+	}
 }

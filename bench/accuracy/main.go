@@ -24,11 +24,7 @@ func main() {
 		os.Exit(2)
 	}
 	r := runner{out: os.Stdout, data: *data, seeds: *seeds}
-	var failures error
-	for _, s := range suites {
-		failures = errors.Join(failures, r.runSuite(s))
-	}
-	if failures = errors.Join(failures, r.runGenerated(), r.runAttributed()); failures != nil {
+	if failures := errors.Join(r.runSuites(), r.runAttributed(), r.checkConnected(), r.checkBloodCells()); failures != nil {
 		fmt.Fprintln(os.Stderr, failures)
 		os.Exit(1)
 	}

@@ -66,7 +66,7 @@ func loadRows(ctx context.Context, path string) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	arcs, err := similarity.Arcs(ctx, 0)
+	arcs, err := similarity.CombinedArcs(ctx, 0)
 	if err != nil {
 		return nil, err
 	}

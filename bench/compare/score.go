@@ -45,7 +45,7 @@ func Takes[F plugins.Function](functions ...F) (inputs plugins.Inputs) {
 
 // OnEdges returns a similarity in the form that plugins take.
 func OnEdges(ctx context.Context, similarity *engine.Similarity, workers int) (*plugins.EdgeSimilarity, error) {
-	arcs, err := similarity.Arcs(ctx, workers)
+	arcs, err := similarity.CombinedArcs(ctx, workers)
 	if err != nil {
 		return nil, err
 	}

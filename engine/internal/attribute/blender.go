@@ -16,17 +16,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/penumbra-graph/penumbra/engine/internal/affinity"
-	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
 	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
 	"github.com/penumbra-graph/penumbra/engine/internal/partition"
+	"github.com/penumbra-graph/penumbra/engine/internal/score"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
 )
-
-type Verdict struct {
-	Length, Inside, PerEdge float64
-	Significant             bool
-}
 
 // Request says which clusters are wanted.
 type Request struct {
@@ -63,7 +58,8 @@ type Blender struct {
 	extended affinity.Graph // with the imagined neighbours
 	model    classModel
 	means    means
-	Judge    func(p *partition.Partition) Verdict
+	judge    score.Judge
+	tally    score.Tally
 
 	clusters   int
 	votes      []kernels.Pull      // each vertex's weights in the class counts
@@ -88,7 +84,7 @@ func (b *Blender) Run(optimizer *fuzzy.Optimizer, request Request, u *fuzzy.Tabl
 	attempt := func(seeds *partition.Partition) Outcome { return b.attempt(optimizer, seeds, request.Rounds, u) }
 	best.Length = math.Inf(1)
 	if request.Labels != nil {
-		b.best.Labels = arrays.Clone(b.best.Labels, request.Labels)
+		b.best.Labels = kernels.Clone(b.best.Labels, request.Labels)
 		b.best.CountSizes(request.Clusters)
 		best = attempt(&b.best)
 	}
@@ -167,7 +163,7 @@ func (b *Blender) attempt(optimizer *fuzzy.Optimizer, seeds *partition.Partition
 	}
 	b.extend(floats.Sum(gains), verdict.PerEdge)
 	inside := max(verdict.Inside, 0.5)
-	o.Seeds = fuzzy.Seeds{Labels: seeds.Labels, Clusters: seeds.Count(), Inside: inside, Between: 1 - inside}
+	o.Seeds = fuzzy.Seeds{Labels: seeds.Labels, Clusters: seeds.Count(), Mixing: partition.Mixing{Inside: inside}}
 	o.Course = optimizer.Run(b.machine, &b.extended, o.Seeds, b.prior, settings, u)
 
 	b.readStrongest(u)
@@ -197,7 +193,7 @@ func (b *Blender) readStrongest(u *fuzzy.Table) {
 }
 
 // score returns the description length of edges and attributes under the votes.
-func (b *Blender) score() (length float64, gains []float64, verdict Verdict) {
+func (b *Blender) score() (length float64, gains []float64, verdict score.Verdict) {
 	b.model.count(b.votes, b.clusters)
 	gains = b.model.chooseSmoothing()
 	length = -floats.Sum(gains)
@@ -205,7 +201,7 @@ func (b *Blender) score() (length float64, gains []float64, verdict Verdict) {
 	// The verdict pays for the labels of the vertices with edges, and this for the rest.
 	b.hard.CountSizes(b.clusters + 1)
 	linked := &b.linkedOnly
-	linked.Labels = arrays.Clone(linked.Labels, b.hard.Labels)
+	linked.Labels = kernels.Clone(linked.Labels, b.hard.Labels)
 	for v, label := range b.hard.Labels {
 		if b.edges.Strength[v] == 0 {
 			linked.Labels[v] = partition.Nowhere
@@ -217,7 +213,8 @@ func (b *Blender) score() (length float64, gains []float64, verdict Verdict) {
 	if b.edges.Linked > 0 {
 		linked.CountSizes(b.clusters + 1)
 		linked.DropEmpty()
-		verdict = b.Judge(linked)
+		b.tally.Count(b.machine, b.edges, linked.Labels, linked.Count(), false, &linked.Groups)
+		verdict = b.judge.Verdict(b.machine, b.edges, linked.Labels, &linked.Groups)
 	}
 	return length + verdict.Length, gains, verdict
 }

@@ -5,7 +5,9 @@ import (
 	"math/rand/v2"
 
 	"github.com/penumbra-graph/penumbra/engine/internal/affinity"
+	"github.com/penumbra-graph/penumbra/engine/internal/partition"
 	"github.com/penumbra-graph/penumbra/kernels"
+	"github.com/penumbra-graph/penumbra/sparse"
 )
 
 // dimensions is how many an embedding of the attributes keeps.
@@ -28,13 +30,13 @@ func (e *embedder) project(random *rand.Rand, out *kernels.Dense) {
 	for i := range e.basis.Values {
 		e.basis.Values[i] = float32(random.NormFloat64())
 	}
-	orthonormalize(e.machine, &e.basis)
+	e.basis.Orthonormalize(e.machine)
 	if columns > dimensions { // otherwise the basis spans them all already
 		for range iterations {
 			multiply(e.machine, e.byVertex, &e.basis, out)
-			subtractMean(out)
+			out.SubtractMean()
 			multiply(e.machine, e.byIndex, out, &e.basis)
-			orthonormalize(e.machine, &e.basis)
+			e.basis.Orthonormalize(e.machine)
 		}
 	}
 	multiply(e.machine, e.byVertex, &e.basis, out)
@@ -61,14 +63,14 @@ func (e *embedder) smooth(d *kernels.Dense, hops int, out *kernels.Dense) {
 					kernels.AddScaled(share, e.step.Row(int(neighbor)), row)
 					sum += share
 				}
-				scale(row, 1/sum)
+				kernels.Scale(row, 1/sum)
 				kernels.AddScaled(1, row, out.Row(v))
 			}
 		})
 		e.step, e.next = e.next, e.step
 	}
 
-	subtractMean(out)
+	out.SubtractMean()
 	if out.Columns <= 8 {
 		return
 	}
@@ -76,48 +78,58 @@ func (e *embedder) smooth(d *kernels.Dense, hops int, out *kernels.Dense) {
 	// of its cluster, so only its square root is kept.
 	for v := range out.Rows {
 		if squares := float64(kernels.Dot(out.Row(v), out.Row(v))); squares > 0 {
-			scale(out.Row(v), float32(1/math.Sqrt(math.Sqrt(squares))))
+			kernels.Scale(out.Row(v), float32(1/math.Sqrt(math.Sqrt(squares))))
 		}
 	}
 }
 
-func scale(row []float32, factor float32) {
-	for i := range row {
-		row[i] *= factor
-	}
+// MaxMeans is the most clusters that k-means is tried with; it costs n times c.
+const MaxMeans = kernels.DenseTile
+
+// farHops is how far the attributes are averaged along the edges. On a denser
+// graph, fewer hops reach as many vertices.
+func (k *means) farHops() int {
+	return int(min(max(24*float64(k.edges.Linked)/max(k.edges.Edges(), 1), 3), 12))
 }
 
-func subtractMean(d *kernels.Dense) {
-	mean := make([]float32, d.Columns)
-	for i := range d.Rows {
-		kernels.AddScaled(1/float32(d.Rows), d.Row(i), mean)
-	}
-	for i := range d.Rows {
-		kernels.AddScaled(-1, mean, d.Row(i))
-	}
+// means proposes seeds by k-means on embeddings of the attributes.
+type means struct {
+	embedder
+	attributes *sparse.Attributes
+	seed       uint64
+	projected  kernels.Dense
+	embeddings map[int]*kernels.Dense // by hops
+	kMeans     kernels.KMeans
 }
 
-// orthonormalize runs modified Gram-Schmidt on the columns. A dependent one becomes 0.
-func orthonormalize(m *kernels.Machine, d *kernels.Dense) {
-	var columns kernels.Dense
-	columns.Reset(d.Columns, d.Rows)
-	for k := range d.Columns {
-		m.Poll()
-		column := columns.Row(k)
-		for i := range column {
-			column[i] = d.Row(i)[k]
-		}
-		before := kernels.Dot(column, column)
-		for earlier := range k {
-			kernels.AddScaled(-kernels.Dot(columns.Row(earlier), column), columns.Row(earlier), column)
-		}
-		if left := kernels.Dot(column, column); left > 1e-8*before {
-			scale(column, float32(1/math.Sqrt(float64(left))))
-		} else {
-			clear(column)
-		}
-		for i, value := range column {
-			d.Row(i)[k] = value
+func (k *means) reset(m *kernels.Machine, edges *affinity.Graph, attributes *sparse.Attributes, seed uint64) {
+	k.machine, k.edges, k.attributes, k.seed = m, edges, attributes, seed
+	k.byVertex, k.embeddings = nil, map[int]*kernels.Dense{}
+}
+
+func (k *means) embedding(hops int) *kernels.Dense {
+	if k.byVertex == nil {
+		var columns int
+		k.byVertex, columns = featuresOf(k.attributes, k.edges.Nodes())
+		k.byIndex = transposed(k.byVertex, max(columns, 1))
+		k.project(rand.New(rand.NewPCG(k.seed, 0)), &k.projected)
+	}
+	if k.embeddings[hops] == nil {
+		k.embeddings[hops] = new(kernels.Dense)
+		k.smooth(&k.projected, hops, k.embeddings[hops])
+	}
+	return k.embeddings[hops]
+}
+
+// cluster returns labels from the best of several runs on a sample. A vertex with
+// neither edges nor attributes is nowhere.
+func (k *means) cluster(labels []uint32, hops, c, restarts int) []uint32 {
+	points, random := k.embedding(hops), rand.New(rand.NewPCG(k.seed, uint64(c)))
+	labels = kernels.Clone(labels, k.kMeans.Cluster(k.machine, points, c, restarts, random))
+	for v := range labels {
+		if k.edges.Strength[v] == 0 && len(k.attributes.Of(uint32(v))) == 0 {
+			labels[v] = partition.Nowhere
 		}
 	}
+	return labels
 }

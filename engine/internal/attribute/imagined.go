@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
 	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
@@ -19,7 +18,7 @@ func (b *Blender) extend(gain, perEdge float64) {
 	var count float64
 	for v := range described {
 		described[v] = slices.ContainsFunc(b.model.row(uint32(v)), func(entry sparse.ClassCount) bool { return b.model.used(&b.model.classes[entry.Class]) })
-		count += float64(arrays.Indicator(described[v]))
+		count += float64(kernels.Indicator(described[v]))
 	}
 	weight := float64(kernels.Unit)
 	if arcs := float64(len(own.Neighbors)); arcs > 0 {
@@ -39,7 +38,7 @@ func (b *Blender) extend(gain, perEdge float64) {
 		}
 		g.Ends[v] = int64(len(g.Neighbors))
 	}
-	b.extended.SumRows(b.machine)
+	b.extended.SumRows(b.machine, nil)
 }
 
 // prior fits the classes to U and writes the pull of each imagined neighbour. A
@@ -54,7 +53,7 @@ func (b *Blender) prior(u *fuzzy.Table, pulls []kernels.Pull) {
 		g := &b.posteriors[i]
 		g.place, g.candidates = kernels.Zeroed(g.place, b.clusters), g.candidates[:0]
 	}
-	b.vertices = arrays.Identity(b.vertices, len(pulls))
+	b.vertices = kernels.Identity(b.vertices, len(pulls))
 	b.machine.For(len(pulls), min(64, b.edges.Batch()), func(w *kernels.Worker, from, to int) {
 		g := &b.posteriors[w.Index]
 		var links *kernels.Rows
@@ -84,7 +83,7 @@ func (b *Blender) voteRoughly(u *fuzzy.Table) {
 	var cores, uppers int
 	for v := range uint32(len(b.votes)) {
 		r := u.Row(v, &spare)
-		cores, uppers = cores+arrays.Indicator(r.Core()), uppers+len(r.InUpper())
+		cores, uppers = cores+kernels.Indicator(r.Core()), uppers+len(r.InUpper())
 	}
 	// Without cores, A and Q are 0 and nothing would count.
 	cores = max(cores, uppers/20, 1)

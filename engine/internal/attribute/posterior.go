@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/penumbra-graph/penumbra/engine/internal/fuzzy"
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
@@ -24,7 +25,6 @@ type candidate struct {
 type posterior struct {
 	candidates []candidate
 	place      []uint8 // by cluster: 1 + its index among the candidates, or 0
-	ranked     []clusterShare
 	_          [64]byte
 }
 
@@ -41,47 +41,23 @@ func (g *posterior) consider(cluster uint32, sizes []float32) *candidate {
 func (g *posterior) shortlist(m *classModel, v uint32, linked []uint32, links, sizes []float32) {
 	// Among thousands of clusters, a neighbour's is far likelier than its size says.
 	const nearPrior = 0.05
-	g.ranked = g.ranked[:0]
+	var near, favoured fuzzy.Row // each keeps the strongest few
 	for k, cluster := range linked {
 		if int(cluster) < len(sizes) {
-			g.ranked = append(g.ranked, clusterShare{cluster: cluster, odds: links[k]})
+			near.Insert(fuzzy.Tie{Cluster: cluster, Degree: links[k]})
 		}
 	}
-	for _, near := range strongest(g.ranked) {
-		g.consider(near.cluster, sizes).prior += nearPrior
+	for _, tie := range near.All() {
+		g.consider(tie.Cluster, sizes).prior += nearPrior
 	}
-	g.ranked = g.ranked[:0]
 	for _, entry := range m.row(v) {
 		if favourite := m.classes[entry.Class].favourite; favourite.odds > 0 {
-			g.ranked = append(g.ranked, favourite)
+			favoured.Insert(fuzzy.Tie{Cluster: favourite.cluster, Degree: favourite.odds})
 		}
 	}
-	for _, favourite := range strongest(g.ranked) {
-		g.consider(favourite.cluster, sizes)
+	for _, tie := range favoured.All() {
+		g.consider(tie.Cluster, sizes)
 	}
-}
-
-func strongest(shares []clusterShare) []clusterShare {
-	if len(shares) <= kernels.MaxMemberships {
-		return shares
-	}
-	top := shares[:0]
-	for _, share := range shares {
-		ahead := func(of clusterShare) bool {
-			return share.odds > of.odds || share.odds == of.odds && share.cluster < of.cluster
-		}
-		if len(top) < kernels.MaxMemberships {
-			top = top[:len(top)+1]
-		} else if !ahead(top[len(top)-1]) {
-			continue
-		}
-		at := len(top) - 1
-		for ; at > 0 && ahead(top[at-1]); at-- {
-			top[at] = top[at-1]
-		}
-		top[at] = share
-	}
-	return top
 }
 
 // addOdds sums the log odds of v's classes for each candidate, leaving out v's
@@ -107,14 +83,6 @@ func (g *posterior) addOdds(m *classModel, v uint32) (values float64) {
 			}
 			continue
 		}
-		if len(shares) <= 4*len(g.candidates) {
-			for i := range shares {
-				if place := g.place[shares[i].cluster]; place > 0 {
-					add(&g.candidates[place-1], &shares[i])
-				}
-			}
-			continue
-		}
 		for i, c := range g.candidates {
 			at, found := slices.BinarySearchFunc(shares, c.cluster, func(s clusterShare, cluster uint32) int { return cmp.Compare(s.cluster, cluster) })
 			if found {
@@ -135,17 +103,16 @@ func (g *posterior) conclude(values float64, out *kernels.Pull) {
 		top = max(top, c.odds)
 	}
 	var sum float32
-	g.ranked = g.ranked[:0]
+	var likeliest fuzzy.Row
 	for _, c := range g.candidates {
 		weight := c.prior * float32(math.Exp(trust*float64(c.odds-top)))
-		g.ranked, sum, g.place[c.cluster] = append(g.ranked, clusterShare{cluster: c.cluster, odds: weight}), sum+weight, 0
+		likeliest.Insert(fuzzy.Tie{Cluster: c.cluster, Degree: weight})
+		sum, g.place[c.cluster] = sum+weight, 0
 	}
 	g.candidates, *out = g.candidates[:0], kernels.Pull{}
-	kept := 0
-	for _, c := range strongest(g.ranked) {
-		if probability := c.odds / sum; probability >= kernels.Cutoff {
-			out.Clusters[kept], out.Weights[kept] = c.cluster, kernels.PullScale*probability
-			kept++
+	for i, tie := range likeliest.All() {
+		if probability := tie.Degree / sum; probability >= kernels.Cutoff {
+			out.Clusters[i], out.Weights[i] = tie.Cluster, kernels.PullScale*probability
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package fuzzy
 
 import (
+	"sync/atomic"
+
 	"github.com/penumbra-graph/penumbra/engine/internal/partition"
 	"github.com/penumbra-graph/penumbra/kernels"
 )
@@ -43,8 +45,8 @@ func (g *grader) Visit(w *kernels.Worker, vertices []uint32, place int) {
 		}
 
 		fresh.fill(grades, edges, o.settings.Threshold)
-		if !o.imagined && pullsDifferently(old, &fresh) {
-			o.schedule.WakeByInfluence(w, v, float64(pullChange(old, &fresh))/wakingShare, o.graph.Strength)
+		if change := pullChange(old, &fresh); change > wakingChange && !o.imagined {
+			o.schedule.WakeByInfluence(w, v, float64(change)/wakingShare, o.graph.Strength)
 		}
 		if fresh.count == 1 {
 			next.slot, u.support[v] = fresh.ties[0].Cluster, fresh.ties[0].Support
@@ -100,25 +102,11 @@ func (g *grader) addReach(pull *kernels.Pull, strength float64) {
 }
 
 const (
-	// wakingChange in a membership makes the vertex's neighbours look again.
-	wakingChange = 0.1
+	// wakingChange in a pull makes the vertex's neighbours look again.
+	wakingChange = 0.05
 	// wakingShare of a neighbour's strength that a change moves is sure to wake it.
 	wakingShare = 0.03
 )
-
-func pullsDifferently(old, fresh *Row) bool {
-	if old.upper != fresh.upper {
-		return true
-	}
-	for i, was := range old.InUpper() {
-		now := fresh.ties[i]
-		change := now.Degree - was.Degree
-		if now.Cluster != was.Cluster || change > wakingChange || change < -wakingChange {
-			return true
-		}
-	}
-	return false
-}
 
 // pullChange is the most that (u / largest u)^2 changes in any one cluster.
 func pullChange(old, fresh *Row) float32 { return max(pullLead(old, fresh), pullLead(fresh, old)) }
@@ -134,4 +122,64 @@ func pullLead(row, rival *Row) (lead float32) {
 		lead = max(lead, float32(own*own)-float32(other*other))
 	}
 	return lead
+}
+
+// rowBlock rows go to a worker at once, so that workers seldom share a cache line.
+const rowBlock = 32
+
+// rowSupply hands out the rows of the table.
+type rowSupply struct {
+	own    []uint32    // the slot of the row that a vertex once drew, or 0
+	blocks []drawnRows // by worker
+	visits int
+
+	_     [64]byte
+	drawn atomic.Uint32
+	_     [64]byte
+}
+
+type drawnRows struct {
+	next, end uint32
+	_         [120]byte
+}
+
+func (s *rowSupply) reset(vertices, workers int) {
+	s.own, s.blocks, s.visits = kernels.Zeroed(s.own, vertices), kernels.Zeroed(s.blocks, workers), 0
+	s.drawn.Store(0)
+}
+
+// reserveRows makes room for so many more vertices to draw a row. Most never do.
+func (o *Optimizer) reserveRows(vertices int) {
+	t, s, linked := o.table, &o.supply, o.graph.Linked
+	drawn, slack := int(s.drawn.Load()), len(s.blocks)*rowBlock
+	if needed := min(drawn+vertices, linked) + slack; needed > len(t.rows) {
+		// The vertices so far tell how many will.
+		expected := vertices + int(1.2*float64(drawn)*float64(linked)/float64(min(max(s.visits, slack), linked)))
+		rows := min(max(needed, len(t.rows)*3/2, expected), linked+slack)
+		t.rows, o.pulls = kernels.Extend(t.rows, rows), kernels.Extend(o.pulls, t.Clusters+rows)
+		o.model.Pulls = o.pulls
+	}
+	s.visits += vertices
+}
+
+// rowSlot returns the slot of v's own row, which it draws on first need.
+func (o *Optimizer) rowSlot(v uint32, worker int) uint32 {
+	s := &o.supply
+	if s.own[v] == 0 {
+		block := &s.blocks[worker]
+		if block.next == block.end {
+			block.end = s.drawn.Add(rowBlock)
+			block.next = block.end - rowBlock
+		}
+		s.own[v] = uint32(o.table.Clusters) + block.next
+		block.next++
+	}
+	return s.own[v]
+}
+
+// ownRow gives v a row of its own, outside a sweep.
+func (o *Optimizer) ownRow(v uint32) *Row {
+	o.reserveRows(1)
+	o.table.slot[v] = o.rowSlot(v, 0)
+	return o.table.Row(v, nil)
 }

@@ -2,7 +2,6 @@ package fuzzy
 
 import (
 	"github.com/penumbra-graph/penumbra/engine/internal/affinity"
-	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
 	"github.com/penumbra-graph/penumbra/engine/internal/partition"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
@@ -15,13 +14,13 @@ type Placer struct {
 	threshold float64
 }
 
-// NewPlacer finds the centres of the memberships. Of the seeds it reads the mixing only.
-func NewPlacer(memberships *sparse.Memberships, strength []float64, seeds Seeds, settings Settings) *Placer {
+// NewPlacer finds the centres of the memberships, given the mixing of their seeds.
+func NewPlacer(memberships *sparse.Memberships, strength []float64, mixing partition.Mixing, settings Settings) *Placer {
 	g := &affinity.Graph{Strength: strength, Linked: 1} // Linked bounds the rows that are drawn
-	seeds.Labels, seeds.Clusters = make([]uint32, len(strength)), memberships.Clusters()
+	seeds := Seeds{make([]uint32, len(strength)), memberships.Clusters(), mixing}
 	for v, label := range memberships.Strongest() {
 		seeds.Labels[v], g.Total = uint32(label), g.Total+strength[v]
-		g.Linked += arrays.Indicator(len(memberships.Of(uint32(v))) != 1)
+		g.Linked += kernels.Indicator(len(memberships.Of(uint32(v))) != 1)
 	}
 	var o Optimizer
 	o.start(1, g, seeds, settings, new(Table))

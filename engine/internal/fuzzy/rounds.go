@@ -16,7 +16,6 @@ import (
 	"math"
 
 	"github.com/penumbra-graph/penumbra/engine/internal/affinity"
-	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
 	"github.com/penumbra-graph/penumbra/engine/internal/partition"
 	"github.com/penumbra-graph/penumbra/engine/internal/sweep"
 	"github.com/penumbra-graph/penumbra/kernels"
@@ -30,7 +29,6 @@ type Settings struct {
 	// LeaveOut keeps a vertex that the seeds leave out unassigned.
 	LeaveOut bool
 	Salt     uint64
-	Large    bool
 	// Announce, if set, is told of each round after the first.
 	Announce func(round int)
 }
@@ -39,9 +37,7 @@ type Settings struct {
 type Seeds struct {
 	Labels   []uint32
 	Clusters int
-	// Inside is the share of C inside them, and Between the density between them,
-	// relative to chance.
-	Inside, Between float64
+	partition.Mixing
 }
 
 // Prior gives each vertex v an imagined neighbour, which the graph numbers v plus
@@ -72,7 +68,7 @@ type Optimizer struct {
 
 	terms   []float32 // of J, by vertex
 	updates []update  // of the vertices of one sub-round
-	summer  arrays.Summer[arrays.Total]
+	summer  kernels.Summer[kernels.Total]
 }
 
 // Run writes U to the table. The prior may be nil.
@@ -108,8 +104,7 @@ const barSlope = 5.0
 func (o *Optimizer) start(workers int, g *affinity.Graph, seeds Seeds, settings Settings, u *Table) {
 	n, c := len(seeds.Labels), seeds.Clusters
 	o.settings, o.graph, o.table, o.schedule.Salt = settings, g, u, settings.Salt
-	o.schedule.Large = settings.Large
-	*u = Table{Clusters: c, slot: arrays.Clone(u.slot, seeds.Labels), support: kernels.Zeroed(u.support, n), rows: u.rows[:0]}
+	*u = Table{Clusters: c, slot: kernels.Clone(u.slot, seeds.Labels), support: kernels.Zeroed(u.support, n), rows: u.rows[:0]}
 	o.pulls, o.terms = kernels.Resize(o.pulls, c), kernels.Zeroed(o.terms, n)
 	o.supply.reset(n, workers)
 	for v, slot := range u.slot {
@@ -119,12 +114,12 @@ func (o *Optimizer) start(workers int, g *affinity.Graph, seeds Seeds, settings 
 	}
 	o.centres, o.reach = kernels.Resize(o.centres, c), kernels.Resize(o.reach, c)
 	o.model = kernels.Model{
-		Graph: &g.Graph, Strength: g.Strength, Total: g.Total,
+		Graph: &g.Graph, Counted: g.Firm, Strength: g.Strength, Total: g.Total,
 		PullOf: u.slot, Pulls: o.pulls, Reach: kernels.Resize(o.model.Reach, c),
 		Power: float32(1 / (settings.Fuzzifier - 1)),
 		// Unbounded, a giant cluster would lose each member with one link elsewhere.
 		// The bound lies halfway between all and what an outsider has in it at most.
-		MaxChance: float32(min((1+seeds.Between)/2, 1-partition.MinMixing)),
+		MaxChance: float32(min((1+seeds.Between())/2, 1-partition.MinMixing)),
 		Mixing:    float32(max(1-seeds.Inside, partition.MinMixing)),
 		BarSlope:  float32(barSlope / max(seeds.Inside, 0.1)),
 		Bar:       float32(math.Log(float64(c)) - barSlope/2),
@@ -161,9 +156,9 @@ func (o *Optimizer) term(top, mass float32) float32 {
 
 // objective returns J, the mean term of the vertices that have an edge.
 func (o *Optimizer) objective(m *kernels.Machine) float64 {
-	total := o.summer.Sum(m, len(o.terms), 1<<14, func(from, to int) (sum arrays.Total) {
+	total := o.summer.Sum(m, len(o.terms), 1<<14, func(from, to int) (sum kernels.Total) {
 		for _, term := range o.terms[from:to] {
-			sum += arrays.Total(term)
+			sum += kernels.Total(term)
 		}
 		return sum
 	})

@@ -1,7 +1,6 @@
 package fuzzy
 
 import (
-	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
 	"github.com/penumbra-graph/penumbra/engine/internal/partition"
 	"github.com/penumbra-graph/penumbra/kernels"
 	"github.com/penumbra-graph/penumbra/sparse"
@@ -62,7 +61,7 @@ func (r *Row) Normalize(threshold float64) {
 	r.upper = 0
 	for i := range r.All() {
 		r.ties[i].Degree /= sum
-		r.upper += uint8(arrays.Indicator(sparse.InUpper(float64(r.ties[i].Degree), float64(r.ties[0].Degree), threshold)))
+		r.upper += uint8(kernels.Indicator(sparse.InUpper(float64(r.ties[i].Degree), float64(r.ties[0].Degree), threshold)))
 	}
 }
 
@@ -82,8 +81,13 @@ func (r *Row) Promote(place int, threshold float64) {
 	r.Normalize(threshold)
 }
 
-// Export writes the memberships to out, with their regions.
+// Export writes the memberships to out, with their regions, and with degrees that
+// sum to 1 in double precision.
 func (r *Row) Export(out []sparse.Membership) {
+	var sum float64
+	for _, tie := range r.All() {
+		sum += float64(tie.Degree)
+	}
 	for i, tie := range r.All() {
 		region := sparse.Boundary
 		if i >= int(r.upper) {
@@ -91,7 +95,7 @@ func (r *Row) Export(out []sparse.Membership) {
 		} else if r.Core() {
 			region = sparse.Core
 		}
-		out[i] = sparse.Membership{Cluster: tie.Cluster, Region: region, Degree: float64(tie.Degree), Support: float64(tie.Support)}
+		out[i] = sparse.Membership{Cluster: tie.Cluster, Region: region, Degree: float64(tie.Degree) / sum, Support: float64(tie.Support)}
 	}
 }
 
@@ -145,8 +149,8 @@ func (t *Table) Strongest(v uint32) uint32 {
 	return partition.Nowhere
 }
 
-// Assign puts v wholly in a cluster, or Nowhere. It keeps any support that it had there.
-func (t *Table) Assign(v, cluster uint32) {
+// assign puts v wholly in a cluster. It keeps any support that it had there.
+func (t *Table) assign(v, cluster uint32) {
 	var spare Row
 	row, support := t.Row(v, &spare), float32(0)
 	if place := row.Find(cluster); place >= 0 {
@@ -155,11 +159,22 @@ func (t *Table) Assign(v, cluster uint32) {
 	t.slot[v], t.support[v] = cluster, support
 }
 
-// Rehome moves the plain vertices of each cluster i to homes[i], which may be Nowhere.
-func (t *Table) Rehome(homes []uint32) {
-	for v, slot := range t.slot {
-		if t.plain(uint32(v)) {
-			t.slot[v] = homes[slot]
+// HoldCount makes each cluster the strongest of minSize vertices, and
+// of one at least: a cluster that has too few gets its seeds back.
+func (t *Table) HoldCount(seeds []uint32, minSize int) {
+	for restoring := true; restoring; {
+		restoring = false
+		leads := make([]int, t.Clusters)
+		for v := range uint32(len(seeds)) {
+			if cluster := t.Strongest(v); cluster != partition.Nowhere {
+				leads[cluster]++
+			}
+		}
+		for v, label := range seeds {
+			if label != partition.Nowhere && leads[label] < max(minSize, 1) && t.slot[v] != label {
+				t.assign(uint32(v), label)
+				restoring = true
+			}
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/penumbra-graph/penumbra/engine/internal/arrays"
 	"github.com/penumbra-graph/penumbra/kernels"
 )
 
@@ -43,7 +42,16 @@ func (g *Groups) Add(volume, inner float64, size uint32) {
 
 // CopyFrom makes g equal to other, in its own memory.
 func (g *Groups) CopyFrom(other *Groups) {
-	g.Volume, g.Inner, g.Size = arrays.Clone(g.Volume, other.Volume), arrays.Clone(g.Inner, other.Inner), arrays.Clone(g.Size, other.Size)
+	g.Volume, g.Inner, g.Size = kernels.Clone(g.Volume, other.Volume), kernels.Clone(g.Inner, other.Inner), kernels.Clone(g.Size, other.Size)
+}
+
+// EffectiveCount is e to the entropy of the sizes, to which tiny groups add little.
+func (g *Groups) EffectiveCount() float64 {
+	var members, sizeLogs float64
+	for _, size := range g.Size {
+		members, sizeLogs = members+float64(size), sizeLogs+float64(size)*math.Log(float64(max(size, 1)))
+	}
+	return members / math.Exp(sizeLogs/members)
 }
 
 // Mixing says how a total volume is spread over groups.
@@ -84,6 +92,32 @@ type Partition struct {
 	Groups
 
 	numbers []uint32
+	inner   []float64 // by vertex: its C to the earlier vertices of its cluster
+	graph   *kernels.Graph
+}
+
+// Measure sets the groups from labels of a graph's vertices, and drops the empty ones.
+func (p *Partition) Measure(m *kernels.Machine, g *kernels.Graph, strength []float64, clusters int) {
+	p.graph, p.inner = g, kernels.Resize(p.inner, g.Nodes())
+	kernels.ForWith(m, g.Nodes(), 4*g.Batch(), p, (*Partition).sumInner)
+	p.CountSizes(clusters)
+	for v, label := range p.Labels {
+		if label != Nowhere {
+			p.Volume[label], p.Inner[label] = p.Volume[label]+strength[v], p.Inner[label]+2*p.inner[v]
+		}
+	}
+	p.DropEmpty()
+}
+
+func (p *Partition) sumInner(_ *kernels.Worker, from, to int) {
+	for v := uint32(from); v < uint32(to); v++ {
+		neighbors, similarities := p.graph.Row(v)
+		labels, inner := p.Labels, int64(0)
+		for k := 0; k < len(neighbors) && neighbors[k] < v; k++ {
+			inner += int64(similarities[k]) & -int64(kernels.Indicator(labels[neighbors[k]] == labels[v]))
+		}
+		p.inner[v] = float64(inner)
+	}
 }
 
 // CountSizes resets the groups to so many, and sets only their sizes, from the
@@ -114,9 +148,14 @@ func (p *Partition) DropEmpty() {
 		}
 	}
 	p.Resize(kept)
+	p.Relabel(p.numbers)
+}
+
+// Relabel replaces each label i with to[i].
+func (p *Partition) Relabel(to []uint32) {
 	for v, label := range p.Labels {
 		if label != Nowhere {
-			p.Labels[v] = p.numbers[label]
+			p.Labels[v] = to[label]
 		}
 	}
 }
