@@ -123,8 +123,8 @@ func (j *job) attributeRequest(count int) attribute.Request {
 	if seeds.Count() > 0 {
 		request.Labels, request.Clusters = seeds.Labels, seeds.Count()
 	}
-	// k-means cannot stand in for more clusters than it can make.
-	outnumbered := count == 0 && seeds.Verdict.Length < 0 && seeds.EffectiveCount() > attribute.MaxMeans
+	// k-means cannot stand in for more clusters than it can make, if the edges bear them out well.
+	outnumbered := count == 0 && seeds.Verdict.Length < -2*float64(j.affinity.Linked) && seeds.EffectiveCount() > attribute.MaxMeans
 	request.Propose = j.opts.Resolution == 0 && j.opts.Density == 0 && !outnumbered
 	return request
 }

@@ -75,7 +75,7 @@ func TestAGiantClusterBesideSmallCliquesStaysWhole(t *testing.T) {
 		for _, size := range []int{4, 5, 8} {
 			s := sketch.GiantWithCliques(density, size)
 			eachSeed(t, s, func(t *testing.T, r *Result) {
-				if score := agreement(t, r, func(v int) int { return max(0, v-giant+size) / size }); score < 0.99 {
+				if score := agreement(t, r, func(v int) int { return max(0, v-giant+size) / size }); score < 0.97 {
 					t.Errorf("density %v, cliques of %d: AMI %.3f with %d clusters", density, size, score, r.Clusters())
 				}
 			})

@@ -76,6 +76,12 @@ func (c Clustering) warnings() (notes []string) {
 	if !c.Result.Significant {
 		notes = append(notes, "The graph is too small or too random to prove these clusters: a random graph could give as good.")
 	}
+	if c.Result.Continuum {
+		notes = append(notes, "These clusters are cuts through a continuum: other cuts would be about as good.")
+	}
+	if c.Result.Disconnected > 0 {
+		notes = append(notes, "A given number of clusters, or the attributes, joined parts that no edge connects.")
+	}
 	if !c.Result.Converged {
 		notes = append(notes, "The rounds ended at their limit, before J had settled.")
 	}

@@ -73,13 +73,20 @@ func (s *summary) print(w io.Writer) {
 	case s.Edges == 0 && s.Clusters == 0:
 		line("Structure", "not significant: there are no edges")
 		return
+	case s.Significant && s.Continuum:
+		line("Structure", "significant, but the clusters are cuts through a continuum: other cuts would be about as good")
 	case s.Significant:
 		line("Structure", "significant")
+	case s.Continuum:
+		line("Structure", "not significant: the clusters are cuts through a continuum, and other cuts would be about as good")
 	default:
 		line("Structure", "not significant: the graph is too small or too random to prove any clusters")
 	}
+	if s.Disconnected > 0 {
+		line("", "%s joined unconnected parts in %s", s.joiner, counted(s.Disconnected, "cluster", "clusters"))
+	}
 	if s.WeightsOnly {
-		line("Similarity", "weights alone, as common neighbours say little here; --alpha overrides this")
+		line("Similarity", "weights alone, alpha 0")
 	} else {
 		line("Similarity", "common neighbours and weights, alpha %v", s.Alpha)
 	}

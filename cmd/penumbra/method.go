@@ -32,9 +32,9 @@ func (m *methodFlags) define(flags *pflag.FlagSet) {
 		"0.1 suits protein complexes")
 	flags.IntVar(&m.opts.MinSize, "min-size", 0, "merge clusters of fewer than `N` vertices into their neighbours")
 	flags.BoolVar(&m.opts.AllLevels, "levels", false, "list finer and coarser groupings, to choose one with -c or --resolution")
-	flags.Float64Var(&m.alpha, "alpha", 0, "share `A` of common neighbours, against the weight, in an edge's similarity\n"+
-		"(default 0.6, or 0 if common neighbours say less than the weights)")
-	flags.StringVar(&m.normalize, "normalize", "typical", "`HOW` to scale weights: by the typical one, or by the max")
+	flags.Float64Var(&m.alpha, "alpha", 0, "share `A` of common neighbours, against the weight, in the paper's similarity:\n"+
+		"a sum of the two (default 0.6, in a product of the two)")
+	flags.StringVar(&m.normalize, "normalize", "typical", "`HOW` to scale weights in the paper's similarity: by the typical one, or by the max")
 	flags.Float64Var(&m.opts.Fuzzifier, "fuzzifier", engine.DefaultFuzzifier, "`M` above 1; larger gives softer memberships")
 	flags.Float64Var(&m.opts.Threshold, "threshold", engine.DefaultThreshold,
 		"share `T` of its top membership that puts a vertex on another boundary")
@@ -58,6 +58,8 @@ func (m *methodFlags) options(flags *pflag.FlagSet) (engine.Options, error) {
 	opts := m.opts
 	if flags.Changed("alpha") {
 		opts.Alpha = &m.alpha
+	} else if flags.Changed("normalize") {
+		opts.Alpha = new(engine.DefaultAlpha)
 	}
 	if flags.Changed("clusters") {
 		var err error

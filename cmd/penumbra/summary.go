@@ -35,6 +35,8 @@ type summary struct {
 	RoughAccuracy     float64   `json:"rough_accuracy"`
 	RoughQuality      float64   `json:"rough_quality"`
 	Significant       bool      `json:"significant"`
+	Continuum         bool      `json:"continuum"`
+	Disconnected      int       `json:"disconnected_clusters"`
 	DescriptionLength float64   `json:"description_length"`
 	Converged         bool      `json:"converged"`
 	Objective         []float64 `json:"objective"`
@@ -49,6 +51,8 @@ type summary struct {
 	Kernels kernels.Level `json:"kernels"`
 	Workers int           `json:"workers"`
 	Seconds stageSeconds  `json:"seconds"`
+
+	joiner string // what can have joined unconnected parts
 }
 
 type curvePoint struct {
@@ -92,8 +96,9 @@ func summarize(input *graphio.Input, reading *graphFlags, result *engine.Result,
 		RepeatedEdges: input.Counts.Repeated, SelfLoops: input.Counts.SelfLoops, ZeroWeightEdges: input.Counts.ZeroWeight,
 		Alpha: result.Similarity.Alpha(), WeightsOnly: result.Similarity.WeightsOnly, TriangleRatio: result.Similarity.TriangleRatio,
 		Clusters: result.Clusters(), RoughAccuracy: result.PartitionAccuracy(), RoughQuality: result.PartitionQuality(),
-		Significant: result.Significant, DescriptionLength: result.DescriptionLength,
-		Converged: result.Converged, Objective: append([]float64{}, result.Objective...),
+		Significant: result.Significant, Continuum: result.Continuum, Disconnected: result.Disconnected, joiner: "-c",
+		DescriptionLength: result.DescriptionLength,
+		Converged:         result.Converged, Objective: append([]float64{}, result.Objective...),
 		Kernels: result.Kernels, Workers: result.Workers, Seconds: seconds, Curve: []curvePoint{}, Levels: []level{},
 	}
 	s.Core, s.Boundary, s.Unassigned = result.Census()
@@ -108,6 +113,9 @@ func summarize(input *graphio.Input, reading *graphFlags, result *engine.Result,
 		s.Levels = append(s.Levels, level(rung))
 	}
 	if use := result.Attributes; use != nil {
+		if use.Share > 0 {
+			s.joiner = "the attributes"
+		}
 		s.Attributes = &attributeSummary{Described: described.Described, Added: described.Added, Share: use.Share,
 			VertexColumn: described.Vertex, Notes: append([]string{}, described.Notes...)}
 		for i, attribute := range input.Attributes.List() {

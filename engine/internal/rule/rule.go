@@ -18,6 +18,7 @@ const (
 	DenseSimilarity   Rule = "similarity where dense"
 	UnnamedClusters   Rule = "unnamed clusters"
 	Continuum         Rule = "charge for a continuum"
+	ClearLead         Rule = "clear lead over modularity"
 	Overlap           Rule = "credit for overlap"
 	MixedCut          Rule = "mixed cut"
 	Cycles            Rule = "further cycles"
@@ -29,7 +30,7 @@ const (
 // All lists the rules.
 var All = [...]Rule{
 	CommonNeighbours, Damping, WeightCap, FaintEdges, EdgeCounts, TrustedSimilarity, DenseSimilarity,
-	UnnamedClusters, Continuum, Overlap, MixedCut, Cycles, RoughLadder, Founding, FittedResolution,
+	UnnamedClusters, Continuum, ClearLead, Overlap, MixedCut, Cycles, RoughLadder, Founding, FittedResolution,
 }
 
 type key struct{}

@@ -21,9 +21,9 @@ func (s *Searcher) PrepareCounts(m *kernels.Machine, g *affinity.Graph, request 
 
 // Count writes to out seeds with c clusters. Each
 // has minSize vertices; c times that must have edges. It merges down to c from a few
-// levels, each at least twice as fine as the last, and keeps the best outcome.
+// levels, each a third finer than the last, and keeps the best outcome.
 func (s *Searcher) Count(c, minSize int, out *Seeds) {
-	const tries = 3
+	const tries = 4
 	*out = Seeds{Partition: out.Partition}
 	s.ladder.Resalt(kernels.Hash(s.request.Salt + uint64(c)))
 	tried, fewest := 0, c
@@ -31,7 +31,7 @@ func (s *Searcher) Count(c, minSize int, out *Seeds) {
 		if tried == tries || !level.HasArcs || level.Count() < fewest || (depth == 0 && tried > 0) {
 			continue
 		}
-		tried, fewest = tried+1, 2*level.Count()
+		tried, fewest = tried+1, (4*level.Count()+2)/3
 		s.merger.Merge(s.machine, level, level.Volume, func(left int, _ float64) bool { return left > c }, &s.trial)
 		gamma := s.trial.Mixing(s.graph.Total).FittedResolution()
 		s.ladder.Refine(s.machine, s.graph, &s.trial, depth, louvain.Refinement{Rule: louvain.KeepCount, Resolution: gamma, VertexResolution: gamma})

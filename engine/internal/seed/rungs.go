@@ -51,6 +51,11 @@ func (s *Searcher) buildLadder(homes []uint32, bonus float64) (homesGain float64
 		}
 		s.ladder.Release()
 		top := &s.rungs[len(s.rungs)-1]
+		// The last merges inside homes may need resolutions at which the homes would merge too.
+		least := min(top.FittedResolution(), s.ladder.MergingResolution(s.machine))
+		for depth := range s.rungs {
+			s.rungs[depth].high, s.rungs[depth].low = max(s.rungs[depth].high, least), max(s.rungs[depth].low, least)
+		}
 		homesGain, top.bonus = top.Gain, bonus*max(top.Gain, 0)
 		top.Gain, top.bonusPerArc = top.Gain+top.bonus, top.bonus/max(floats.Sum(top.evidence.Inner), 1)
 	}

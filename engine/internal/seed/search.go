@@ -73,7 +73,7 @@ const (
 	// settledShare of the index changing in a refinement, or less, ends the cycles.
 	settledShare = 0.05
 	// loyalty is the share of their gain by which earlier clusters may trail and still stay.
-	loyalty = 0.2
+	loyalty = 0.05
 	// Earlier clusters with under usefulShare of the gain that they led to were a poor start.
 	usefulShare = 0.85
 )
@@ -117,6 +117,10 @@ func (s *Searcher) start(m *kernels.Machine, g *affinity.Graph, request Request,
 func (s *Searcher) cycle(homes []uint32, bonus float64, out *Seeds) (settled bool, homesGain float64) {
 	homesGain = s.buildLadder(homes, bonus)
 	p, off, depth := &out.Partition, s.request.Off, s.leastIndex()
+	depths := len(s.rungs)
+	if off != rule.ClearLead && s.leadsNarrowly(depth) {
+		depth, depths = s.mostModular(), s.mostModular()+1
+	}
 	doubted := homes == nil && off != rule.RoughLadder && s.isRough(depth)
 	chosen := depth > 0 && !doubted && s.request.Resolution == 0
 	moves := louvain.Refinement{Rule: louvain.MayFound, Resolution: 1}
@@ -131,7 +135,7 @@ func (s *Searcher) cycle(homes []uint32, bonus float64, out *Seeds) (settled boo
 	expected := s.plainIndex(&s.rungs[depth])
 	s.ladder.Levels[depth].Singletons(p)
 	if chosen && off != rule.MixedCut {
-		depth, expected = s.mix(depth, p)
+		depth, expected = s.mix(depth, depths, p)
 	}
 
 	if off == rule.Founding {
@@ -147,6 +151,13 @@ func (s *Searcher) cycle(homes []uint32, bonus float64, out *Seeds) (settled boo
 	return !doubted && math.Abs(index-expected) <= settledShare*math.Abs(index), homesGain
 }
 
+// leadsNarrowly reports whether a rung is coarser than modularity would have it only
+// through the charge for a continuum, which is a rough measure, and by under a tenth.
+func (s *Searcher) leadsNarrowly(depth int) bool {
+	best, modular := &s.rungs[depth].Score, &s.rungs[s.mostModular()].Score
+	return depth > s.mostModular() && modular.Gain > best.Gain && s.texture.Index(modular) < 0.9*s.texture.Index(best)
+}
+
 // isRough reports whether the best rung of a first ladder is in doubt. Rough clusters
 // gain by merging even where they should stay apart, so a rung must gain well to be
 // trusted, and more so if it is coarser than modularity would have it.
@@ -156,11 +167,11 @@ func (s *Searcher) isRough(depth int) bool {
 	return best.Gain < natsPerVertex*float64(s.graph.Linked) || (depth > s.mostModular() && best.Gain < best.LabelCost)
 }
 
-// mix replaces p, the rung at some depth, with the best cut of the ladder's tree if
+// mix replaces p, the rung at some depth, with the best cut of the first so many depths if
 // that has a lower index. It returns the depth of p's nodes, and its index.
-func (s *Searcher) mix(depth int, p *partition.Partition) (_ int, index float64) {
+func (s *Searcher) mix(depth, depths int, p *partition.Partition) (_ int, index float64) {
 	best, cut := &s.rungs[depth], &s.rival
-	cutDepth := s.cutter.cut(s.machine, s.ladder.Levels, s.rungs, s.scorer.Worth(&best.Score, s.texture), &s.trial, cut)
+	cutDepth := s.cutter.cut(s.machine, s.ladder.Levels[:depths], s.rungs, s.scorer.Worth(&best.Score, s.texture), &s.trial, cut)
 	cut.Score = s.scorer.Score(s.machine, &s.trial.Groups, &cut.evidence)
 	cut.Gain += cut.bonus
 	if s.texture.Index(&cut.Score) >= s.texture.Index(&best.Score) {
@@ -201,7 +212,7 @@ func (s *Searcher) cutsAContinuum(c int, cut float64) bool {
 		finer, coarser := &s.rungs[depth], &s.rungs[depth+1]
 		if finer.Clusters >= 2*c && coarser.Clusters < 2*c {
 			way := math.Log(float64(2*c)/float64(coarser.Clusters)) / math.Log(float64(finer.Clusters)/float64(coarser.Clusters))
-			return cut > (0.4+0.6*cut)*(1-coarser.Inside+way*(coarser.Inside-finer.Inside))
+			return cut > (0.35+0.7*cut)*(1-coarser.Inside+way*(coarser.Inside-finer.Inside))
 		}
 	}
 	return false
