@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/penumbra-graph/penumbra/bench/sketch"
 	"github.com/penumbra-graph/penumbra/kernels"
@@ -32,6 +33,23 @@ func benchmarkCluster(b *testing.B, g *sparse.Graph, opts Options) {
 func BenchmarkCluster(b *testing.B) {
 	for _, vertices := range []int{200, 5000, 200_000} {
 		b.Run(fmt.Sprint("vertices=", vertices), func(b *testing.B) { benchmarkCluster(b, planted(b, vertices).Graph, Options{}) })
+	}
+}
+
+// BenchmarkPhase reports the milliseconds of each phase of a reused engine.
+func BenchmarkPhase(b *testing.B) {
+	g := planted(b, 200_000).Graph
+	e := must(New(Options{}))
+	must(e.Cluster(b.Context(), g))
+	var totals [PhaseFinish + 1]time.Duration
+	for b.Loop() {
+		times := must(e.Cluster(b.Context(), g)).Times
+		for phase, spent := range []time.Duration{times.Similarity, times.Seeds, times.Rounds, times.Finish} {
+			totals[phase] += spent
+		}
+	}
+	for phase, total := range totals {
+		b.ReportMetric(1000*total.Seconds()/float64(b.N), Phase(phase).String()+"-ms")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/penumbra-graph/penumbra/bench/lfr"
 	"github.com/penumbra-graph/penumbra/bench/suites"
 	"github.com/penumbra-graph/penumbra/engine/internal/rule"
 	"github.com/penumbra-graph/penumbra/sparse"
@@ -22,27 +23,32 @@ func TestEveryRuleIsNeeded(t *testing.T) {
 	shape := func(name string) []*suites.Case {
 		return shapes[slices.IndexFunc(shapes, func(c *suites.Case) bool { return c.Name == name }):][:1]
 	}
+	large := must(suites.Planted(func(p *lfr.Params) {
+		p.Vertices, p.Degree, p.MaxDegree, p.MinCluster, p.MaxCluster = 3000, 12, 30, 30, 600
+		p.Mixing, p.WeightMixing, p.Overlap, p.Seed = 0.4, 0.4, 0, 6
+	}))
 	ami, onmi := (*suites.Case).AMI, (*suites.Case).ONMI
 	needs := map[rule.Rule]struct {
 		cases []*suites.Case
 		score suites.Scorer
 		floor float64
 	}{
-		rule.CommonNeighbours:  {mixed[1:2], ami, 0},
-		rule.Damping:           {shape("cliques with wild weights"), ami, 0},
-		rule.WeightCap:         {shape("one huge weight"), ami, 0},
-		rule.FaintEdges:        {shape("triangles among faint edges"), ami, 0},
-		rule.EdgeCounts:        {shape("wide kernel"), ami, 0},
-		rule.TrustedSimilarity: {mixed[:1], ami, 0},
-		rule.DenseSimilarity:   {shape("wide kernel"), ami, 0},
-		rule.UnnamedClusters:   {shape("ring of triangles"), ami, 0},
-		rule.Continuum:         {shape("neighbours in a plane"), ami, 0},
-		rule.Overlap:           {shared[1:2], onmi, 0},
-		rule.MixedCut:          {shared[1:2], onmi, 0},
-		rule.Cycles:            {mixed[1:2], ami, 0},
-		rule.RoughLadder:       {mixed[3:4], ami, 0},
-		rule.Founding:          {shape("giant with cliques"), ami, 0},
-		rule.FittedResolution:  {mixed[4:], ami, 0},
+		rule.CommonNeighbours:  {mixed[1:2], ami, 0.78},
+		rule.Damping:           {shape("cliques with wild weights"), ami, 0.9},
+		rule.WeightCap:         {shape("one huge weight"), ami, 0.995},
+		rule.FaintEdges:        {shape("triangles among faint edges"), ami, 0.95},
+		rule.EdgeCounts:        {shape("noisy weights"), ami, 0.9},
+		rule.TrustedSimilarity: {mixed[4:], ami, 0.88},
+		rule.DenseSimilarity:   {shape("wide kernel"), ami, 0.65},
+		rule.UnnamedClusters:   {shape("ring of triangles"), ami, 0.95},
+		rule.Continuum:         {shape("neighbours in a plane"), ami, 0.95},
+		rule.ClearLead:         {shape("neighbours in touching blobs"), ami, 0.69},
+		rule.Overlap:           {shared[1:2], onmi, 0.89},
+		rule.MixedCut:          {shared[1:2], onmi, 0.89},
+		rule.Cycles:            {mixed[1:2], ami, 0.78},
+		rule.RoughLadder:       {[]*suites.Case{large}, ami, 0.9},
+		rule.Founding:          {shape("giant with cliques"), ami, 0.95},
+		rule.FittedResolution:  {mixed[4:], ami, 0.88},
 	}
 	for _, each := range rule.All {
 		need := needs[each]

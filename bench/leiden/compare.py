@@ -3,10 +3,12 @@
 Usage: compare.py PENUMBRA [FOLDER...]
 
 Without folders it generates graphs whose structure lies in the weights or in a
-geometry. Otherwise each folder holds edges.tsv and truth.tsv. It prints the AMI
-of each program, as a mean over three seeds, in a Markdown table.
+geometry. Otherwise each folder holds edges.tsv, maybe gzipped, and truth.tsv. It
+prints the AMI of each program, as a mean over three seeds, in a Markdown table. It
+fails if the generated graphs are under their floor, or too many others trail Leiden.
 """
 
+import gzip
 import json
 import random
 import subprocess
@@ -26,6 +28,8 @@ from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import normalize
 
 SEEDS = range(3)
+GENERATED_FLOOR = 0.92
+FAR_BEHIND, MOST_FAR_BEHIND = 0.06, 2
 RANDOM = np.random.default_rng(2)
 Matrix: TypeAlias = NDArray[np.float64]
 
@@ -104,7 +108,9 @@ def generated() -> Iterator[Case]:
 
 
 def from_folder(folder: Path) -> Case:
-    rows = [line.split("\t") for line in (folder / "edges.tsv").read_text().splitlines()]
+    path = next(folder.glob("edges.tsv*"))
+    text = gzip.decompress(path.read_bytes()).decode() if path.suffix == ".gz" else path.read_text()
+    rows = [line.split("\t") for line in text.splitlines()]
     labels = [line.split("\t") for line in (folder / "truth.tsv").read_text().splitlines()[1:]]
     return Case(folder.name, [(u, v, float(w)) for u, v, w in rows], {vertex: label for vertex, label in labels})
 
@@ -147,6 +153,11 @@ def main() -> None:
         scores.append((ours, leiden))
     ours, leiden = np.mean(scores, axis=0)
     print(f"| **mean** | **{ours:.3f}** | **{leiden:.3f}** | {ours - leiden:+.3f} | |")
+    if not folders and ours < GENERATED_FLOOR:
+        sys.exit(f"the mean is under the floor of {GENERATED_FLOOR}")
+    behind = sum(theirs - own > FAR_BEHIND for own, theirs in scores)
+    if folders and behind > MOST_FAR_BEHIND:
+        sys.exit(f"{behind} graphs are more than {FAR_BEHIND} behind Leiden")
 
 
 if __name__ == "__main__":

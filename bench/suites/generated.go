@@ -67,13 +67,12 @@ func Drawn(name string, s sketch.Sketch, group func(v int) int) *Case {
 	return c
 }
 
-// Shapes returns graphs whose right clusters are plain to see, but mislead a simple rule.
+// Shapes returns graphs whose clusters mislead a simple rule.
 func Shapes() ([]*Case, error) {
 	inRuns := func(size int) func(int) int { return func(v int) int { return v / size } }
 	inTurn := func(groups int) func(int) int { return func(v int) int { return v % groups } }
 	faint := sketch.Sketch{}.Clique(0, 90).Weighed(func(sparse.Edge) float64 { return 1e-9 })
-	// The weights of a few far points put them under the line for faint edges.
-	wide := sketch.Blobs(sketch.Seeded(1), 400, 2, 5, 4).Kernel(3.6)
+	halves := sketch.Sketch{}.Block(sketch.Seeded(1), 0, 200, 0.1).Block(sketch.Seeded(2), 200, 200, 0.1).Block(sketch.Seeded(3), 0, 400, 0.02)
 	noisy := sketch.RingOfCliques(40, 8).Block(sketch.Seeded(1), 0, 320, 0.01).Weighed(func(e sparse.Edge) float64 {
 		return math.Exp(2 * sketch.Seeded(int(1000*e.U+e.V)).NormFloat64())
 	})
@@ -84,6 +83,8 @@ func Shapes() ([]*Case, error) {
 		Drawn("one huge weight", sketch.WeightedGroups(1).Edge(0, 50, 1e9), inRuns(50)),
 		Drawn("giant with cliques", sketch.GiantWithCliques(0.02, 4), func(v int) int { return max(0, v-1000+4) / 4 }),
 		Drawn("neighbours in a plane", sketch.Blobs(sketch.Seeded(1), 900, 2, 6, 7.5).NearestNeighbours(15), inTurn(6)),
-		Drawn("wide kernel", wide, inTurn(5)),
+		Drawn("neighbours in touching blobs", sketch.Blobs(sketch.Seeded(1), 400, 5, 8, 3).NearestNeighbours(20), inTurn(8)),
+		Drawn("wide kernel", sketch.Blobs(sketch.Seeded(1), 400, 2, 8, 4).Kernel(4), inTurn(8)),
+		Drawn("noisy weights", halves.Lognormal(sketch.Seeded(1), 1), inRuns(200)),
 	}, nil
 }
