@@ -104,8 +104,8 @@ func (e *Engine) Run(ctx context.Context, in Input) (result *Result, err error) 
 	}
 	j := &job{Engine: e, Input: in, off: rule.Off(ctx)}
 	cancelled := e.machine.Run(ctx, func() { result, err = j.run(ctx) })
-	if err = cmp.Or(cancelled, err); err != nil {
-		return nil, err
+	if cancelled != nil || err != nil {
+		return nil, cmp.Or(cancelled, err)
 	}
 	return result, nil
 }

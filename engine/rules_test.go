@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/penumbra-graph/penumbra/bench/lfr"
+	"github.com/penumbra-graph/penumbra/bench/sketch"
 	"github.com/penumbra-graph/penumbra/bench/suites"
 	"github.com/penumbra-graph/penumbra/engine/internal/rule"
 	"github.com/penumbra-graph/penumbra/sparse"
@@ -24,9 +25,13 @@ func TestEveryRuleIsNeeded(t *testing.T) {
 		return shapes[slices.IndexFunc(shapes, func(c *suites.Case) bool { return c.Name == name }):][:1]
 	}
 	large := must(suites.Planted(func(p *lfr.Params) {
-		p.Vertices, p.Degree, p.MaxDegree, p.MinCluster, p.MaxCluster = 3000, 12, 30, 30, 600
+		p.Vertices, p.Degree, p.MinCluster, p.MaxCluster = 3000, 12, 30, 600
 		p.Mixing, p.WeightMixing, p.Overlap, p.Seed = 0.4, 0.4, 0, 6
 	}))
+	blobs := func(seed, neighbours int) []*suites.Case {
+		near := sketch.Blobs(sketch.Seeded(seed), 400, 10, 8, 4).NearestNeighbours(neighbours)
+		return []*suites.Case{suites.Drawn("blobs", near, func(v int) int { return v % 8 })}
+	}
 	ami, onmi := (*suites.Case).AMI, (*suites.Case).ONMI
 	needs := map[rule.Rule]struct {
 		cases []*suites.Case
@@ -38,17 +43,17 @@ func TestEveryRuleIsNeeded(t *testing.T) {
 		rule.WeightCap:         {shape("one huge weight"), ami, 0.995},
 		rule.FaintEdges:        {shape("triangles among faint edges"), ami, 0.95},
 		rule.EdgeCounts:        {shape("noisy weights"), ami, 0.9},
-		rule.TrustedSimilarity: {mixed[4:], ami, 0.88},
+		rule.TrustedSimilarity: {shape("neighbours in touching blobs"), ami, 0.71},
 		rule.DenseSimilarity:   {shape("wide kernel"), ami, 0.65},
 		rule.UnnamedClusters:   {shape("ring of triangles"), ami, 0.95},
 		rule.Continuum:         {shape("neighbours in a plane"), ami, 0.95},
-		rule.ClearLead:         {shape("neighbours in touching blobs"), ami, 0.69},
+		rule.ClearLead:         {blobs(3, 20), ami, 0.82},
 		rule.Overlap:           {shared[1:2], onmi, 0.89},
 		rule.MixedCut:          {shared[1:2], onmi, 0.89},
 		rule.Cycles:            {mixed[1:2], ami, 0.78},
 		rule.RoughLadder:       {[]*suites.Case{large}, ami, 0.9},
 		rule.Founding:          {shape("giant with cliques"), ami, 0.95},
-		rule.FittedResolution:  {mixed[4:], ami, 0.88},
+		rule.FittedResolution:  {blobs(1, 10), ami, 0.78},
 	}
 	for _, each := range rule.All {
 		need := needs[each]

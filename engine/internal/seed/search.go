@@ -145,6 +145,12 @@ func (s *Searcher) cycle(homes []uint32, bonus float64, out *Seeds) (settled boo
 	if off != rule.FittedResolution && s.request.Resolution == 0 {
 		moves.VertexResolution = p.Mixing(s.graph.Total).FittedResolution()
 	}
+	if chosen && homes != nil {
+		// Fragments of homes are pure, so they move as the vertices do. Were the two
+		// resolutions far apart, the vertices would tear up what the fragments joined.
+		moves.Resolution = math.Cbrt(moves.Resolution * moves.VertexResolution * moves.VertexResolution)
+		moves.VertexResolution = moves.Resolution
+	}
 	s.ladder.Refine(s.machine, s.graph, p, depth, moves)
 	index := s.assess(p, &s.best)
 	out.Curve = append(out.Curve, Level{p.Count(), moves.Resolution, index})

@@ -29,7 +29,7 @@ func TestIdsFollowTheVertices(t *testing.T) {
 		t.Fatal(err)
 	}
 	for v, want := range map[uint32]int{0: 0, 5: 1} {
-		if got := named.ID(int(named.Of(v)[0].Cluster)); int(got) != want {
+		if got := named.ID(int(named.Of(v)[0].Cluster)); got != want {
 			t.Errorf("vertex %d is in cluster %d, want %d", v, got, want)
 		}
 	}
