@@ -24,8 +24,7 @@ import (
 // Score is the gain of some clusters, and what its index and their worth need.
 type Score struct {
 	Gain float64
-	// LabelCost is the nats of saying which vertex is in which cluster: about the
-	// most that merging them can still gain.
+	// LabelCost is the nats of saying which vertex is in which cluster.
 	LabelCost float64
 	Clusters  int
 	// Mixing is that of C, and counted that of the edges as they count.

@@ -84,7 +84,7 @@ func (t Texture) Index(s *Score) float64 {
 func (t Texture) credited(s *Score) float64 { return s.Gain + t.credit*math.Log(float64(s.Clusters)) }
 
 // Bound returns about the least index that merging the clusters can reach: that of
-// no charge, and of labels that cost nothing.
+// no charge, and of labels that cost a quarter less.
 func (t Texture) Bound(s *Score) float64 {
-	return -(t.credited(s) + s.LabelCost)
+	return -(t.credited(s) + s.LabelCost/4)
 }

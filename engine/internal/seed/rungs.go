@@ -31,7 +31,7 @@ func (r *rung) resolution() float64 { return math.Sqrt(r.high * r.low) }
 
 // firstResolution is a power of 2 at which a cluster can still hold several times the mean degree.
 func firstResolution(g *affinity.Graph) float64 {
-	const headroom = 12
+	const headroom = 18
 	n := float64(g.Linked)
 	return math.Exp2(math.Ceil(math.Log2(max(4, math.Sqrt(n)/2, n/(headroom*2*g.Edges()/n)))))
 }
