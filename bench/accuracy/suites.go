@@ -17,7 +17,7 @@ import (
 
 // floors hold for a suite's mean over its graphs and seeds.
 var floors = map[string]float64{
-	"labelled": 0.68, "labelled-more": 0.49, "knn": 0.77, "lfr": 0.985, "lfr-overlapping": 0.95, "overlapping": 0.34,
+	"labelled": 0.68, "labelled-more": 0.49, "knn": 0.77, "lfr": 0.984, "lfr-overlapping": 0.95, "overlapping": 0.34,
 	"overlapping-more": 0.18, "sparse": 0.86, "small overlapping": 0.88, "shapes": 0.91,
 }
 

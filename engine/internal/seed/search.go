@@ -145,9 +145,10 @@ func (s *Searcher) cycle(homes []uint32, bonus float64, out *Seeds) (settled boo
 	if off != rule.FittedResolution && s.request.Resolution == 0 {
 		moves.VertexResolution = p.Mixing(s.graph.Total).FittedResolution()
 	}
-	if chosen && homes != nil {
+	if chosen && homes != nil && bonus == 0 {
 		// Fragments of homes are pure, so they move as the vertices do. Were the two
 		// resolutions far apart, the vertices would tear up what the fragments joined.
+		// Earlier clusters need no such repair.
 		moves.Resolution = math.Cbrt(moves.Resolution * moves.VertexResolution * moves.VertexResolution)
 		moves.VertexResolution = moves.Resolution
 	}
